@@ -1,0 +1,1 @@
+"""Plain-language tasks on three real web apps, judged by the apps' own data."""

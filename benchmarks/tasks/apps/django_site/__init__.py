@@ -1,0 +1,1 @@
+"""Django's stock admin over its own users and a small shop."""

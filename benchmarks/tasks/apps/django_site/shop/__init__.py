@@ -1,0 +1,1 @@
+"""Products, tags and orders."""

@@ -1,0 +1,1 @@
+"""A react-admin app for contacts, tickets and assets, and its REST server."""
