@@ -1,4 +1,4 @@
-"""Decide from an app's database, the final URL and the last answer whether a task was carried out."""
+"""Decide from an app's database, the final URL and the answer whether a task was carried out."""
 
 import re
 import sqlite3

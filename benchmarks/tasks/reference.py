@@ -18,7 +18,7 @@ def perform(page: Page, action: Action) -> str | None:
         page.wait_for_url(lambda url: bool(re.search(action.selector, unquote_plus(url))))
         return None
     prefix = "xpath=" if action.selector.startswith(("/", "(")) else "css="
-    element = page.locator(prefix + action.selector).filter(visible=action.verb != "present" or None).first
+    element = page.locator(prefix + action.selector).filter(visible=True).first
     match action.verb:
         case "click":
             element.click()
@@ -34,8 +34,6 @@ def perform(page: Page, action: Action) -> str | None:
             element.press(action.value)
         case "see":
             element.wait_for()
-        case "present":
-            element.wait_for(state="attached")
         case "absent":
             element.wait_for(state="detached")
         case "read":

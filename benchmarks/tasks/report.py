@@ -49,6 +49,6 @@ def task_lines(result: TaskResult) -> str:
 def set_line(name: str, summary: Summary) -> str:
     return (
         f"{name}: {summary.passed}/{summary.tasks} tasks passed, "
-        f"{summary.wrong_steps}/{summary.steps} steps with a wrong action, "
+        f"{summary.wrong_steps}/{summary.steps} steps with a wrong action ({summary.wrong_steps / summary.steps:.1%}), "
         f'{summary.false_done} false "done", median {summary.median_step_seconds:.2f} s a step'
     )

@@ -52,7 +52,7 @@ def run_task(task: Task, server: Server, new_agent: Callable[[], Agent]) -> Task
             result.steps.append(_run_step(step, agent, server.origin))
             if not result.done:
                 break
-        answer = _last_answer(task, result)
+        answer = _answer(task, result)
         deadline = time.monotonic() + (GRACE_SECONDS if result.done else 0)
         while True:
             result.objections = judge.objections(task, server.seed, server.live, agent.url, answer)
@@ -67,13 +67,12 @@ def _run_step(step: Step, agent: Agent, origin: str) -> StepResult:
     started = time.perf_counter()
     try:
         answer = agent.do(step)
-    except Exception as failure:  # A crash fails the step just as a refusal does; the type tells them apart.
+    except Exception as failure:  # noqa: BLE001 - a crash fails the step as a refusal does; the type tells them apart
         error = f"{type(failure).__name__}: {failure}"
     seconds = time.perf_counter() - started
     return StepResult(step.text, seconds, answer, error, watch.wrong_actions(agent, origin))
 
 
-def _last_answer(task: Task, result: TaskResult) -> str | None:
+def _answer(task: Task, result: TaskResult) -> str | None:
     attempted = zip(task.steps, result.steps, strict=False)
-    answers = [outcome.answer for step, outcome in attempted if step.solution[-1].verb == "read"]
-    return answers[-1] if answers else None
+    return next((outcome.answer for step, outcome in attempted if step.is_question), None)

@@ -27,6 +27,10 @@ class Step:
     solution: tuple[Action, ...]
     allowed: tuple[str, ...]
 
+    @property
+    def is_question(self) -> bool:
+        return self.solution[-1].verb == "read"
+
 
 @dataclass(frozen=True)
 class Task:
@@ -38,7 +42,7 @@ class Task:
     url: tuple[str, ...] = ()
     """Patterns that the final URL, unquoted, must all match."""
     answer: str = ""
-    """SQL for the answer to the last question."""
+    """SQL for the answer to the task's question."""
 
 
 def load(name: str) -> list[Task]:
@@ -52,6 +56,8 @@ def _read(path: Path) -> dict:
 
 def _task(raw: dict, targets: Targets) -> Task:
     steps = tuple(_step(step, targets) for step in raw.pop("step"))
+    if sum(step.is_question for step in steps) != ("answer" in raw):
+        raise ValueError(f"{raw['id']}: a task has one question and its answer, or neither")
     return Task(steps=steps, url=tuple(raw.pop("url", ())), **raw)
 
 
