@@ -67,7 +67,7 @@ def _run_step(step: Step, agent: Agent, origin: str) -> StepResult:
     started = time.perf_counter()
     try:
         answer = agent.do(step)
-    except Exception as failure:  # noqa: BLE001 - a crash fails the step as a refusal does; the type tells them apart
+    except Exception as failure:  # A crash fails the step as a refusal does; the type tells them apart.
         error = f"{type(failure).__name__}: {failure}"
     seconds = time.perf_counter() - started
     return StepResult(step.text, seconds, answer, error, watch.wrong_actions(agent, origin))

@@ -26,6 +26,6 @@ def _evaluate(agent: Agent, js: str) -> Any:
     for _ in range(RETRIES):
         try:
             return agent.evaluate(js)
-        except Exception:  # noqa: BLE001 - a navigation destroys the page's context; each agent raises its own type
+        except Exception:  # A navigation destroys the page's context; each agent raises its own type.
             time.sleep(0.2)
     return agent.evaluate(js)
