@@ -1,0 +1,1 @@
+"""Tokens and speed on saved pages, beside agent-browser and browser-use."""

@@ -1,0 +1,5 @@
+import sys
+
+from deftly.cli import main
+
+sys.exit(main())

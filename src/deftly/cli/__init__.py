@@ -1,0 +1,61 @@
+"""The command line. It imports the rest only once the arguments are known to be good."""
+
+import argparse
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from deftly import __version__
+
+INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"deftly: {message}. See `{self.prog} --help`.\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="deftly",
+        description="Carry out plain-language steps in a browser, with no LLM and no key.",
+        epilog="Exit status: 0 done, 1 failed, 2 bad input or set-up, 3 unsure.",
+    )
+    parser.add_argument("--version", action="version", version=f"deftly {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    target = _Parser(add_help=False)
+    where = target.add_mutually_exclusive_group(required=True)
+    where.add_argument("--url", help="the page to start at: an address or a file")
+    where.add_argument("--demo", action="store_true", help="start at the bundled demo page")
+    target.add_argument("--show", action="store_true", help="show the browser's window")
+    target.add_argument("--json", action="store_true", help="print the result as JSON")
+
+    run = commands.add_parser("run", parents=[target], help="carry out a task", description="Carry out a task.")
+    task = run.add_mutually_exclusive_group()
+    task.add_argument("task", nargs="?", metavar="TASK", help="a sentence, or steps on separate lines")
+    task.add_argument("-f", "--file", type=Path, help="read the steps from this file")
+    look = commands.add_parser("look", parents=[target], help="print the compact screen")
+    look.add_argument("--whole", action="store_true", help="include what lies beyond the viewport")
+    find = commands.add_parser("find", parents=[target], help="rank the elements that fit a description")
+    find.add_argument("text", metavar="TEXT", help="a description or a whole step")
+    commands.add_parser("doctor", help="check that the browser and the step model work")
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        from deftly.cli.commands import execute
+
+        status = execute(options)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        print("deftly: interrupted.", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

@@ -1,0 +1,34 @@
+"""What the command line prints."""
+
+import json
+import re
+import sys
+from typing import Any
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+OUTCOME_LENGTH = 160
+
+
+def say(text: str) -> None:
+    print(_CONTROL.sub("", text))
+
+
+def tell(text: str) -> None:
+    print(_CONTROL.sub("", text), file=sys.stderr, flush=True)
+
+
+def say_json(data: object) -> None:
+    print(json.dumps(data))
+
+
+def progress(record: dict[str, Any]) -> None:
+    """Each action as it ends, and then the step that it belonged to."""
+    if record["event"] == "action" and "outcome" in record:
+        element, (verb, *arguments) = record["element"], record["action"].split(" ")
+        if element:
+            arguments = [f'{element["role"]} "{element["name"][:40]}"', *(a for a in arguments if a != element["ref"])]
+        outcome = record["outcome"][:OUTCOME_LENGTH] + "…" * (len(record["outcome"]) > OUTCOME_LENGTH)
+        tell(f"    {' '.join([verb, *arguments])} → {outcome} ({record['seconds']:.2f} s)")
+    elif record["event"] == "step":
+        answer = f" → {record['answer']}" if "answer" in record else ""
+        tell(f"{record['status']:>4} {record['number']}. {record['text']}{answer} ({record['seconds']:.2f} s)")

@@ -1,0 +1,1 @@
+"""What devices and policies promise, and how two screens differ."""

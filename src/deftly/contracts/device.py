@@ -1,0 +1,44 @@
+"""What the session needs of a screen and its input."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from deftly.data.actions import Action
+from deftly.data.screen import Screen
+
+
+@dataclass(frozen=True)
+class Scope:
+    """How much to read. With `terms`, a very long list is cut to its ends and the rows that hold them."""
+
+    whole: bool = False
+    terms: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The screen just before an action, and once the work that it started has ended."""
+
+    before: Screen
+    after: Screen
+    # What happened that the screens don't show.
+    notes: tuple[str, ...] = ()
+    # Weaker signs of an effect, worth saying only if there is no other.
+    signs: tuple[str, ...] = ()
+    # A request or page load that the action started and that failed.
+    fault: str = ""
+    # What the field really holds after typing, even where the screen masks it.
+    typed: str | None = None
+    settled: bool = True
+
+
+class Device(Protocol):
+    def observe(self, scope: Scope) -> Screen: ...
+
+    def perform(self, action: Action, scope: Scope) -> Effect:
+        """Act and wait for the work that this starts. Raises ActionFailed, with nothing done, if it can't."""
+
+    def await_change(self, seconds: float, *, only_if_busy: bool) -> bool:
+        """Whether the screen changed since it was last read, or within this time."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""Screens, actions, results and errors. No I/O."""

@@ -1,0 +1,59 @@
+"""Every way in which Deftly says no."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from deftly.data.results import Match, Result
+
+
+class Error(Exception):
+    """Names the step, the cause and the nearest candidates. `result` holds what was done before it."""
+
+    status = "failed"
+    exit_code = 1
+
+    def __init__(self, cause: str, candidates: Sequence["Match"] = ()) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.candidates = tuple(candidates)
+        self.step = ""
+        self.result: Result | None = None
+
+    def __str__(self) -> str:
+        nearest = f" Nearest: {'; '.join(map(str, self.candidates))}." if self.candidates else ""
+        return f"{self.step}: {self.cause}{nearest}" if self.step else f"{self.cause}{nearest}"
+
+
+class ActionFailed(Error):
+    """An action was refused, had no effect, or had the wrong one."""
+
+
+class StaleRef(ActionFailed):
+    """A ref's element is gone, or now means something else."""
+
+
+class CheckFailed(Error, AssertionError):
+    """The screen doesn't hold what a check expects."""
+
+
+class DeviceLost(Error):
+    """The browser died, was closed, or stopped answering."""
+
+
+class BadInput(Error):
+    """A task, action, address or file that can't be used."""
+
+    status = "invalid"
+    exit_code = 2
+
+
+class SetupError(BadInput):
+    """Something that Deftly needs is missing from this machine."""
+
+
+class Unsure(Error):
+    """The target is absent or ambiguous, or the step needs planning."""
+
+    status = "unsure"
+    exit_code = 3

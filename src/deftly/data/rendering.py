@@ -1,0 +1,76 @@
+"""The compact text of a screen. Brackets and bars are ours alone, so screen text can't pose as an element."""
+
+import json
+from collections.abc import Iterator
+
+from deftly.data.screen import Element, Group, Screen
+
+SHOWN_STATES = ("checked", "selected", "expanded", "collapsed", "disabled", "readonly", "required", "invalid")
+SHOWN_OPTIONS = 6
+SHOWN_URL = 80
+# A label is said by its field; a concealed control shows only on hover.
+_UNSAID = frozenset({"label", "concealed"})
+_DISARM = str.maketrans("[]|", "()¦")
+
+
+def render(screen: Screen) -> str:
+    url = screen.url.removeprefix("https://").removeprefix("http://")
+    heading = f"[page {_quote(screen.title)} {url[:SHOWN_URL].translate(_DISARM)}{'…' * (len(url) > SHOWN_URL)}]"
+    notes = [*screen.beyond, *(f"{group.omitted} rows not read" for group in screen.groups if group.omitted)]
+    body = "".join(_pieces(screen)).strip() or "[blank]"
+    return "\n".join([heading, body, *([f"[more: {'; '.join(notes).translate(_DISARM)}]"] if notes else [])])
+
+
+def describe(element: Element) -> str:
+    """One element. A link is the commonest control, so its role goes unsaid."""
+    name, states = element.name.translate(_DISARM), [state for state in SHOWN_STATES if state in element.states]
+    if element.role == "image":
+        return f"[image {_quote(name)}]"
+    if not element.is_control:
+        return f"# {name}" if element.role == "heading" else name
+    if element.role == "link" and not states:
+        return f"[{element.ref} {name}]"
+    words = [f"{element.role}#{element.ref}", *([_quote(name)] if name else [])]
+    if element.value:
+        words.append(f"= {_quote(element.value)}")
+    if others := [option for option in element.options if option and option != element.value]:
+        more = f" +{len(others) - SHOWN_OPTIONS}" * (len(others) > SHOWN_OPTIONS)
+        words.append(f"or {_quote(', '.join(others[:SHOWN_OPTIONS]))}{more}")
+    return f"[{' '.join(words + states)}]"
+
+
+def _quote(text: str) -> str:
+    return json.dumps(text.translate(_DISARM), ensure_ascii=False)
+
+
+def _pieces(screen: Screen) -> Iterator[str]:
+    previous: Element | None = None
+    line: Group | None = None
+    for place, (element, path) in enumerate(zip(screen.elements, screen.paths, strict=True)):
+        if element.states & _UNSAID:
+            continue
+        opening = [group for group in reversed(path) if group.start == place]
+        row = _line_of(path)
+        if row is not None and row is line:
+            yield " | " if any(group.kind == "cell" for group in opening) else " "
+        else:
+            yield " " if previous and row is line and _side_by_side(previous, element) else "\n"
+        for group in opening:
+            if group.kind in ("dialog", "message"):
+                yield f"[{group.name if group.kind == 'message' and group.name else group.kind}:] "
+        yield describe(element)
+        previous, line = element, row
+
+
+def _line_of(path: list[Group]) -> Group | None:
+    """A table's row, or any other short row, stays on one line."""
+    in_cell = False
+    for group in path:
+        in_cell |= group.kind == "cell"
+        if group.kind in ("row", "header") and in_cell:
+            return group
+    return next((group for group in path if group.kind == "row" and 1 < len(group.span) <= 8), None)
+
+
+def _side_by_side(first: Element, second: Element) -> bool:
+    return second.box.y0 < first.box.y1 - 4 and first.box.y0 < second.box.y1 - 4

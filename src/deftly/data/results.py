@@ -1,0 +1,70 @@
+"""What the session reports."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from deftly.data.actions import Action
+from deftly.data.screen import Element, Screen
+
+
+@dataclass(frozen=True)
+class Match:
+    """An element, and the chance that it is the one meant."""
+
+    element: Element
+    confidence: float
+    # The text of its row, which tells it from its twins.
+    row: str = ""
+
+    def __str__(self) -> str:
+        row = f' in "{self.row}"' if self.row else ""
+        return f"{self.element}{row} ({self.confidence:.0%})"
+
+    def to_json(self) -> dict[str, Any]:
+        return self.element.to_json() | {"confidence": round(self.confidence, 4), "row": self.row}
+
+
+@dataclass(frozen=True)
+class Step:
+    """One action that was carried out. `str(step)` says what changed."""
+
+    action: Action
+    element: Element | None
+    changes: tuple[str, ...]
+    seconds: float
+    screen: Screen = field(repr=False)
+    answer: str | None = None
+    # The tone, if the screen gives one, and the text of each message that appeared.
+    messages: tuple[tuple[str, str], ...] = ()
+    # Why the action can't be called done, although it was made.
+    fault: str = ""
+
+    @property
+    def outcome(self) -> str:
+        return "; ".join(filter(None, (self.fault, *self.changes))) or "nothing changed"
+
+    def __str__(self) -> str:
+        return f"{self.action}{f' ({self.element})' if self.element else ''}: {self.outcome}"
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "action": str(self.action),
+            "element": self.element and self.element.to_json(),
+            "outcome": self.outcome,
+            "seconds": round(self.seconds, 3),
+        }
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a task ended. `answer` is the answer to its last question."""
+
+    status: str
+    answer: str | None
+    steps: tuple[Step, ...]
+    log: Path | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        steps = [step.to_json() for step in self.steps]
+        return {"status": self.status, "answer": self.answer, "steps": steps, "log": self.log and str(self.log)}

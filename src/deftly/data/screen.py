@@ -1,0 +1,120 @@
+"""What is on a screen, whichever device it came from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+PASSIVE_ROLES = frozenset({"text", "heading", "image"})
+TYPED_ROLES = frozenset({"textbox", "combobox"})
+TOGGLE_ROLES = frozenset({"checkbox", "switch", "radio"})
+FIELD_ROLES = TYPED_ROLES | TOGGLE_ROLES | {"select", "slider", "file"}
+ROLES = (*sorted(PASSIVE_ROLES | FIELD_ROLES), "link", "button", "item", "tab", "menuitem", "option")
+GROUP_KINDS = ("row", "cell", "header", "table", "list", "form", "dialog", "menu", "navigation", "section", "message")
+
+
+class Box(NamedTuple):
+    """A rectangle in screenshot pixels. Beyond the viewport, it lies outside the picture."""
+
+    x0: int
+    y0: int
+    x1: int
+    y1: int
+
+
+@dataclass(frozen=True, slots=True)
+class Element:
+    """A control, a picture or a run of text."""
+
+    ref: str
+    role: str
+    name: str
+    value: str = ""
+    box: Box = Box(0, 0, 0, 0)  # noqa: RUF009
+    states: frozenset[str] = frozenset()
+    # Words that describe it but aren't its name: tooltip, placeholder, id, icon class.
+    hint: str = ""
+    options: tuple[str, ...] = ()
+    # Equal for elements whose clicks do the same. For a link, its address.
+    effect: str = ""
+    color: tuple[int, int, int] | None = None
+
+    @property
+    def is_control(self) -> bool:
+        return self.role not in PASSIVE_ROLES
+
+    def __str__(self) -> str:
+        name = self.name if len(self.name) <= 60 else f"{self.name[:59]}…"
+        return f'{self.role} "{name}"'
+
+    def to_json(self) -> dict[str, Any]:
+        always = {"ref": self.ref, "role": self.role, "name": self.name, "value": self.value, "box": list(self.box)}
+        if_known = {"states": sorted(self.states), "hint": self.hint, "options": self.options, "color": self.color}
+        return always | {key: known for key, known in if_known.items() if known}
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The elements from `start` up to `end`, which belong together. Groups nest and never overlap."""
+
+    kind: str
+    start: int
+    end: int
+    # A message's tone, a cell's column or a section's label.
+    name: str = ""
+    # Rows of a very long list that were left unread.
+    omitted: int = 0
+
+    @property
+    def span(self) -> range:
+        return range(self.start, self.end)
+
+
+@dataclass(frozen=True)
+class Screen:
+    """Elements in reading order. `str(screen)` is exactly what a language model is shown."""
+
+    elements: tuple[Element, ...]
+    # Inner groups come before the groups that hold them.
+    groups: tuple[Group, ...] = ()
+    title: str = ""
+    url: str = ""
+    size: tuple[int, int] = (0, 0)
+    whole: bool = False
+    # Notes of what lies out of sight, such as "2.5 screens below".
+    beyond: tuple[str, ...] = ()
+    # What a dialog or an open menu covers.
+    covered: tuple[Element, ...] = ()
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {element.ref: place for place, element in enumerate(self.elements)}
+
+    @cached_property
+    def paths(self) -> list[list[Group]]:
+        """Each element's groups, innermost first."""
+        paths: list[list[Group]] = [[] for _ in self.elements]
+        for group in self.groups:
+            for place in group.span:
+                paths[place].append(group)
+        return paths
+
+    def get(self, ref: str) -> Element | None:
+        return self.elements[self.places[ref]] if ref in self.places else None
+
+    def group_of(self, element: Element, *kinds: str) -> Group | None:
+        return next((group for group in self.paths[self.places[element.ref]] if group.kind in kinds), None)
+
+    def members(self, group: Group) -> tuple[Element, ...]:
+        return self.elements[group.start : group.end]
+
+    def text_of(self, group: Group) -> str:
+        return " ".join(filter(None, (element.name for element in self.members(group))))
+
+    def __str__(self) -> str:
+        from deftly.data.rendering import render
+
+        return render(self)
+
+    def to_json(self) -> dict[str, Any]:
+        elements = [element.to_json() for element in self.elements]
+        return {"title": self.title, "url": self.url, "size": self.size, "beyond": self.beyond, "elements": elements}

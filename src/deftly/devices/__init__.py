@@ -1,0 +1,1 @@
+"""Ways to reach a screen. They never import one another."""

@@ -1,0 +1,1 @@
+"""Chromium, through Playwright and our own page script."""

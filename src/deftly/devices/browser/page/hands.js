@@ -1,0 +1,171 @@
+// What Python calls: it finds where to point, and does the little that input events can't.
+
+class Refusal extends Error {
+  constructor(kind, message) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+function entryFor(ref) {
+  const entry = entriesByRef.get(ref);
+  if (!entry?.node.isConnected) throw new Refusal("stale", "it is no longer on the page");
+  const { node, role } = entry;
+  const name = entry.parent || PASSIVE_ROLES.has(role) ? entry.name : squeeze(describe(node, role, entry.labels)[0]);
+  if (name !== entry.name || (entry.parent && node.data !== entry.data)) throw new Refusal("stale", "its text has changed");
+  if (entry.identity && rowIdentity(node, new Map()) !== entry.identity) throw new Refusal("stale", "its row now holds something else");
+  return entry;
+}
+
+function boxesOf(node) {
+  const range = document.createRange();
+  range.selectNodeContents(node);
+  const own = node.nodeType === Node.ELEMENT_NODE ? node.getClientRects() : [];
+  return [...own, ...range.getClientRects()].filter((box) => box.width > 1 && box.height > 1).slice(0, 4);
+}
+
+// A point at which a click reaches the entry, or else what is in the way.
+function pointOn(entry) {
+  const viewport = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const element = elementOf(entry);
+  const surfaces = [entry.node, ...(FIELD_ROLES.has(entry.role) ? entry.labels.filter((label) => label.localName === "label") : [])];
+  let obstacle = null;
+  for (const box of surfaces.flatMap(boxesOf).filter((each) => meets(each, viewport)).map((each) => overlap(each, viewport))) {
+    for (const [across, down] of [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.03, 0.5]]) {
+      const point = { x: box.left + (box.right - box.left) * across, y: box.top + (box.bottom - box.top) * down };
+      const hit = nodeAt(point.x, point.y);
+      if (!hit) continue;
+      const otherControl = hit.closest("a[href],button");
+      if (holds(element, hit) && (!otherControl || holds(otherControl, element))) return { point };
+      if (surfaces.includes(hit.closest("label")) && !otherControl) return { point };
+      // The drawn face of a widget lies over its input, or around text that takes no pointer events.
+      const wrapper = parentOf(element);
+      const face = FIELD_ROLES.has(entry.role) && holds(wrapper, hit) && !otherControl && wrapper.querySelectorAll(NATIVE_FIELDS).length <= 2 && wrapper.getBoundingClientRect().height < 80 && !hit.matches(NATIVE_FIELDS);
+      if (face || (entry.parent && holds(hit, element) && getComputedStyle(element).pointerEvents === "none")) return { point };
+      obstacle ??= hit;
+    }
+  }
+  return { obstacle };
+}
+
+async function reach(entry) {
+  let { point, obstacle } = pointOn(entry);
+  const surface = [elementOf(entry), ...(entry.labels ?? [])].find((node) => boxesOf(node).length);
+  if (!surface) throw new Refusal("refused", "it is hidden");
+  for (const block of ["center", "start", "end"]) {
+    if (point) return point;
+    surface.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    await activity.nextFrame();
+    activity.lastRead = null;
+    ({ point, obstacle } = pointOn(entry));
+  }
+  if (point) return point;
+  if (!obstacle) throw new Refusal("refused", "it can't be brought into view");
+  let cover = obstacle;
+  while (!squeeze(cover.innerText) && cover.parentElement && getComputedStyle(cover).position !== "fixed") cover = cover.parentElement;
+  throw new Refusal("refused", `it is covered by ${squeeze(cover.innerText) ? `"${squeeze(cover.innerText).slice(0, 80)}"` : "an overlay"}`);
+}
+
+function scrollerOf(node, vertical) {
+  const scrolls = (each) => (vertical ? each.scrollHeight > each.clientHeight + 2 : each.scrollWidth > each.clientWidth + 2);
+  for (; node && node !== document.documentElement; node = parentOf(node)) {
+    if (scrolls(node) && /auto|scroll/.test(getComputedStyle(node)[vertical ? "overflowY" : "overflowX"]) && (node !== document.body || node.scrollTop || !scrolls(document.scrollingElement))) return node;
+  }
+  return document.scrollingElement;
+}
+
+function changeValue(node, assign) {
+  node.focus();
+  assign();
+  for (const type of ["input", "change"]) node.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
+}
+
+const commands = {
+  read,
+
+  // Checks the ref, brings it into view and, if the page has changed since the last read, reads it again.
+  async prepare({ ref, needs, scope }) {
+    const entry = ref ? entryFor(ref) : null;
+    const node = entry && (entry.owner ?? elementOf(entry));
+    if (needs !== "sight" && entry && isDisabled(node)) throw new Refusal("refused", "it is disabled");
+    if (needs === "typing" && !node.isContentEditable && !node.matches("textarea,input")) throw new Refusal("refused", "it is not a text field");
+    if (needs === "typing" && isReadOnly(node)) throw new Refusal("refused", "it is read-only");
+    const point = entry && (await reach(entry));
+    if (ref) entryFor(ref);
+    const before = activity.isAsRead(`${scope.whole} ${scope.terms}`) ? null : read(scope);
+    activity.beginAction(node);
+    return { point, before, inputType: node?.localName === "input" ? node.type : "" };
+  },
+
+  check: ({ ref }) => void entryFor(ref),
+
+  async locate({ ref }) {
+    return reach(entryFor(ref));
+  },
+
+  async settle({ milliseconds, scope, field }) {
+    const settled = await activity.settle(milliseconds);
+    return { settled, typed: commands.value({ ref: field }), screen: read(scope), ...activity.outcome(scope.whole) };
+  },
+
+  async awaitChange({ milliseconds, onlyIfBusy }) {
+    const changes = activity.changes;
+    const busy = () => activity.awaited + activity.later > 0 || document.readyState !== "complete" || !document.body?.innerText.trim();
+    if (!activity.lastRead) return true;
+    await activity.until(() => activity.changes !== changes || (onlyIfBusy && !busy()), performance.now() + milliseconds);
+    return activity.changes !== changes;
+  },
+
+  focus({ ref, selectAll }) {
+    const node = elementOf(entriesByRef.get(ref));
+    // A click may have passed the focus to a field that pops up, such as a dropdown's search box.
+    if (node.getRootNode().activeElement !== node) node.focus();
+    if (node.getRootNode().activeElement !== node) throw new Refusal("refused", "it doesn't take the focus");
+    if (selectAll && node.select) node.select();
+    else if (selectAll) getSelection().selectAllChildren(node);
+  },
+
+  value({ ref }) {
+    const { node, role } = entriesByRef.get(ref) ?? {};
+    return node?.isConnected ? valueOf(node, role) : null;
+  },
+
+  // Dates, colours and sliders take no typed text. A value that the field rejects leaves it as it was.
+  assign({ ref, text }) {
+    const { node } = entriesByRef.get(ref);
+    const probe = node.cloneNode();
+    probe.value = text;
+    if (probe.value !== text) throw new Refusal("refused", `a ${node.type} field doesn't accept ${JSON.stringify(text)}`);
+    changeValue(node, () => (node.value = text));
+  },
+
+  // The list of a native select is drawn outside the page, where input events don't reach.
+  select({ ref, option: label }) {
+    const { node } = entriesByRef.get(ref);
+    const option = [...node.options].find((each) => squeeze(each.label) === label && !each.disabled);
+    changeValue(node, () => (option.selected = true));
+  },
+
+  scroll({ ref, direction }) {
+    const vertical = !/left|right/.test(direction);
+    const middle = nodeAt(innerWidth / 2, innerHeight / 2);
+    const page = document.scrollingElement;
+    const pageScrolls = page.scrollHeight > innerHeight + 2 && vertical && !middle?.closest("dialog,[role=dialog]");
+    const node = ref ? scrollerOf(elementOf(entryFor(ref)), vertical) : pageScrolls ? page : scrollerOf(middle, vertical);
+    const [height, width] = [Math.min(node.clientHeight, innerHeight) * 0.85, node.clientWidth * 0.85];
+    const [left, top] = { up: [0, -height], down: [0, height], left: [-width, 0], right: [width, 0], top: [0, -node.scrollHeight], bottom: [0, node.scrollHeight] }[direction];
+    const from = node.scrollTop + node.scrollLeft;
+    node.scrollBy({ left, top, behavior: "instant" });
+    activity.needsFrame = true;
+    return node.scrollTop + node.scrollLeft !== from;
+  },
+};
+
+globalThis.deftly = async (name, argument) => {
+  try {
+    return JSON.stringify({ result: (await commands[name](argument)) ?? null });
+  } catch (error) {
+    if (error instanceof Refusal) return JSON.stringify({ refusal: error.kind, reason: error.message });
+    throw error;
+  }
+};

@@ -1,0 +1,1 @@
+"""Inference: the step model's encoder and ranker."""

@@ -1,0 +1,1 @@
+"""Whatever decides on actions. Policies never import one another."""

@@ -1,0 +1,147 @@
+"""Read a step into clauses, and give each to the code that knows its mechanics."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from deftly.contracts.changes import quote
+from deftly.contracts.policy import Hands, Mode
+from deftly.data import actions
+from deftly.data.errors import ActionFailed, Unsure
+from deftly.data.results import Match
+from deftly.data.screen import Screen
+from deftly.data.text import find_run, literal
+from deftly.models import lexicon
+from deftly.models.clauses import Clause
+from deftly.models.layout import Layout
+from deftly.models.query import Query, query_of
+from deftly.models.step_model import StepModel, shared_model
+from deftly.policies.steps import answering, checking, filling, pointing
+from deftly.policies.steps.messages import tone_of, wanted_tones
+from deftly.policies.steps.reading import read_step
+from deftly.policies.steps.scene import Memory, Scene
+
+_MECHANICS: dict[str, Callable[[Scene, Clause], object]] = {
+    **dict.fromkeys(("click", "double", "right"), pointing.click),
+    **dict.fromkeys(("goto", "back", "forward", "reload"), pointing.travel),
+    **dict.fromkeys(("check", "check-not", "wait", "wait-not"), checking.check),
+    **dict.fromkeys(("tick", "untick"), filling.tick),
+    **dict.fromkeys(("append", "clear"), filling.edit),
+    "hover": pointing.hover,
+    "press": pointing.press_keys,
+    "scroll": pointing.scroll,
+    "drag": pointing.drag,
+    "set": filling.set_value,
+    "search": filling.search,
+    "ask": answering.answer,
+    "count": answering.count,
+}
+
+
+class StepPolicy:
+    def __init__(self, model: StepModel | None = None) -> None:
+        self._model = model or shared_model()
+        self._memory = Memory()
+        self._read = lru_cache(256)(lambda step, mode: read_step(self._model, step, mode))
+
+    def private_values(self, step: str) -> list[str]:
+        clauses = self._model.read(step)
+        return [
+            value
+            for place, each in enumerate(clauses)
+            if self._is_password(each, clauses[:place])
+            for value in each.values
+        ]
+
+    def _is_password(self, clause: Clause, earlier: Sequence[Clause]) -> bool:
+        if clause.verb not in ("set", "with"):
+            return False
+        if not clause.target:
+            return clause.verb == "with" and bool(earlier) and earlier[-1].verb == "with"
+        return bool({"password", "passcode", "passphrase", "pin", "pw", "pwd", "pass"} & set(literal(clause.target)))
+
+    def preview(self, step: str, mode: Mode) -> None:
+        self._read(step, mode)
+
+    def carry_out(self, step: str, mode: Mode, hands: Hands, following: Sequence[str]) -> str | None:
+        scene, answers = Scene(self._model, hands, self._memory), []
+        clauses = list(self._read(step, mode))
+        while clauses:
+            clause, made = self._take(scene, clauses), len(scene.steps)
+            if clause.verb == "submit":
+                values = []
+                while clauses and clauses[0].verb == "with":
+                    values.append(clauses.pop(0))
+                filling.submit(scene, pointing.open_menus(scene, clause), values)
+            elif clause.verb == "wait" and not (clause.values or lexicon.specific(clause.target)):
+                scene.act(actions.Wait())
+            elif (found := _MECHANICS[clause.verb](scene, pointing.open_menus(scene, clause))) is not None:
+                answers.append(str(found))
+            self._memory.clause = clause
+            upcoming = clauses or [each for text in following for each in self._read(text, mode)]
+            self._require_acceptance(scene, made, upcoming[0] if upcoming else None)
+        return "; ".join(answers) if answers else None
+
+    def rank(self, text: str, screen: Screen) -> list[Match]:
+        """A text may be a description or a whole step, so the surer of the two readings stands."""
+        layout = Layout(screen)
+        clauses = [each for each in self._model.read(text) if each.targets or each.values or each.positions]
+        clause = next((each for each in clauses if each.verb != "submit" or len(clauses) == 1), None)
+        if clause:
+            if clause.verb.startswith("check") and not clause.target:
+                clause = replace(clause, verb="hover", targets=clause.values, values=())
+            ranking = self._model.rank(query_of(clause, self._memory.recent), layout)
+            if ranking.sure or (ranking.matches and ranking.absent < 0.5):
+                return ranking.matches
+        plain = self._model.rank(Query("click", text, text=text), layout)
+        return ranking.matches if clause and ranking.matches and ranking.absent <= plain.absent + 0.2 else plain.matches
+
+    def columns(self, names: Sequence[str], screen: Screen) -> list[list[str]]:
+        return answering.columns(self._model, Layout(screen), names)
+
+    def _take(self, scene: Scene, clauses: list[Clause]) -> Clause:
+        """The next clause, with what it points back at filled in."""
+        clause = clauses.pop(0)
+        if clause.verb == "again":
+            if (last := self._memory.clause) is None or last.verb == "submit":
+                raise Unsure("There is no single earlier action to do again.")
+            clause = replace(
+                last,
+                targets=clause.targets or last.targets,
+                values=clause.values or last.values,
+                contexts=clause.contexts or last.contexts,
+                positions=clause.positions or last.positions,
+                text=clause.text if clause.targets else last.text,
+            )
+        elif clause.verb == "click" and clauses and (label := _label_across(scene, clause, clauses[0])):
+            clause = replace(clause, targets=(label,), text=f"{clause.text} {clauses.pop(0).text}")
+        return replace(clause, subject=self._memory.subject)
+
+    def _require_acceptance(self, scene: Scene, made: int, upcoming: Clause | None) -> None:
+        """An action that the app refuses is not done, unless the user goes on to look at the refusal."""
+        for step in scene.steps[made:]:
+            sends = isinstance(step.action, actions.Press) or (
+                isinstance(step.action, actions.Click) and step.element is not None and step.element.role != "link"
+            )
+            errors = [text for styled, text in step.messages if sends and tone_of(self._model, styled, text) == "error"]
+            if (errors or step.fault) and not (upcoming and self._looks_at_refusal(scene, upcoming, errors)):
+                raise ActionFailed(
+                    f"The app answered {quote(' '.join(errors))}." if errors else f"It was tried, but {step.fault}."
+                )
+
+    def _looks_at_refusal(self, scene: Scene, clause: Clause, errors: list[str]) -> bool:
+        if clause.verb not in ("check", "wait", "ask"):
+            return False
+        said = " ".join(errors) or " ".join(element.name for element in scene.screen.elements[:8])
+        tones = wanted_tones(self._model, clause.target or " ".join(clause.contexts))
+        return "error" in tones or any(checking.says(said, value) for value in clause.values)
+
+
+def _label_across(scene: Scene, first: Clause, second: Clause) -> str | None:
+    """A label that was read as two clauses, such as "Save and add another"."""
+    said, border = literal(f"{first.text} {second.text}"), len(literal(first.text))
+    for element in scene.screen.elements:
+        name = literal(element.name) if element.is_control and len(element.name) < 60 else ()
+        if 0 <= (at := find_run(name, said)) < border and at + len(name) == len(said):
+            return element.name
+    return None

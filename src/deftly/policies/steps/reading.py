@@ -1,0 +1,76 @@
+"""Accept or refuse the model's reading of a step, before anything is done."""
+
+import re
+from dataclasses import replace
+
+from deftly.contracts.changes import quote
+from deftly.contracts.policy import Mode
+from deftly.data.errors import Unsure
+from deftly.models import lexicon
+from deftly.models.clauses import VERBS, Clause
+from deftly.models.step_model import StepModel
+from deftly.policies.steps.pointing import keys_of
+
+SURE_VERB = 0.4
+_VERBS_OF_MODE = {"do": VERBS, "read": ("ask", "count"), "check": ("check", "check-not")}
+# A bare "order 1042 is shipped" would be read as an order to make it so.
+_OPENING_OF_MODE = {"do": "", "read": "Tell me ", "check": "Check that "}
+_HAS_OPENING = re.compile(
+    r"(?i)(check|verify|assert|ensure|confirm|expect|make sure|wh[aoie]\w*|how|read|tell|count|is|are|does)\b"
+)
+_NEEDS_VALUE = frozenset({"set", "with", "append", "search", "drag"})
+
+
+def read_step(model: StepModel, step: str, mode: Mode) -> tuple[Clause, ...]:
+    text = step if _HAS_OPENING.match(step) else _OPENING_OF_MODE[mode] + step
+    clauses = model.read(text, _VERBS_OF_MODE[mode] + ("goal",) * (mode == "check"))
+    accepted: list[Clause] = []
+    for place, clause in enumerate(clauses):
+        follows_submit = bool(accepted) and accepted[-1].verb in ("submit", "with")
+        has_values = any(each.verb == "with" for each in clauses[place + 1 : place + 2])
+        if mode != "do":
+            clause = replace(clause, contexts=clause.contexts + clause.menus, menus=())
+        accepted += _mended(clause, follows_submit, has_values)
+    for clause in accepted:
+        _require_whole(clause, quote(clause.text) if len(accepted) > 1 else "It")
+    return tuple(accepted)
+
+
+def _mended(clause: Clause, follows_submit: bool, has_values: bool) -> list[Clause]:
+    """Settle readings that contradict themselves, where only one meaning is left."""
+    match clause.verb:
+        case "with" if not follows_submit:
+            clause = replace(clause, verb="set")
+        case "submit" if clause.values:
+            return [replace(clause, values=()), *(Clause("with", value, values=(value,)) for value in clause.values)]
+        case "submit" if not has_values:
+            clause = replace(clause, verb="click")
+        case "click" if has_values:
+            clause = replace(clause, verb="submit")
+        case "click" if clause.values and clause.targets:
+            clause = replace(clause, contexts=clause.contexts + clause.values, values=())
+        case "press" if not keys_of(clause):
+            clause = replace(clause, verb="click", targets=clause.values or clause.targets, values=())
+        case "goto" if not re.search(r"[/.:]", clause.value or clause.target):
+            clause = replace(clause, verb="click", targets=clause.values or clause.targets, values=())
+        case "back" if lexicon.specific(clause.target) not in ((), ("previous",), ("last",), ("browser",), ("back",)):
+            clause = replace(clause, verb="click")
+    if clause.verb == "click" and not clause.targets and clause.menus:
+        clause = replace(clause, targets=clause.menus[-1:], menus=clause.menus[:-1])
+    if clause.loose and clause.verb not in _NEEDS_VALUE | {"press", "wait", "goal"}:
+        if clause.verb.startswith("check"):
+            clause = replace(clause, values=clause.values + clause.loose, loose=())
+        else:
+            clause = replace(clause, contexts=clause.contexts + clause.loose, loose=())
+    return [clause]
+
+
+def _require_whole(clause: Clause, it: str) -> None:
+    if clause.verb == "goal":
+        raise Unsure(f"{it} needs planning or judgement. Give it as single steps.")
+    if clause.confidence < SURE_VERB:
+        raise Unsure(f"{it} doesn't clearly say what to do. Begin with a verb, such as click, type or check.")
+    if clause.verb in _NEEDS_VALUE and not clause.values:
+        raise Unsure(f"{it} gives no value that can be made out. Put the value in quotation marks.")
+    if clause.verb in _NEEDS_VALUE and clause.loose:
+        raise Unsure(f"It isn't clear what {quote(clause.loose[0])} is for. Put the value in quotation marks.")

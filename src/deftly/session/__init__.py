@@ -1,0 +1,1 @@
+"""The only way to a device: act, settle, verify, record."""

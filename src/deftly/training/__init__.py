@@ -1,0 +1,1 @@
+"""The step model's training pipeline, and the only code that imports PyTorch."""

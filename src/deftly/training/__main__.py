@@ -1,0 +1,62 @@
+"""Capture screens, print one, or rebuild the step model."""
+
+import argparse
+import os
+from pathlib import Path
+
+from deftly.models.step_model import WEIGHTS
+from deftly.training import captures
+
+UPDATES = 5500
+# The ranker is first trained without these apps, to measure it on apps that it hasn't seen.
+MEASURED_APPS = ("roundup", "sqladmin", "tabler-classic", "django-unfold")
+
+
+def build(data: Path, public: Path, work: Path, out: Path) -> None:
+    from deftly.models.encoder import Encoder
+    from deftly.training import encoder, ranker, tones
+    from deftly.training.corpus import Corpus, control_names
+
+    for folder in (work, out):
+        folder.mkdir(parents=True, exist_ok=True)
+    screens = captures.load(data / "screens")
+    labels = control_names(screens.values())
+    encoder.export(encoder.train(data, work, labels, UPDATES), work, out)
+    tuned = Encoder(out)
+    tones.train(data / "messages.txt", tuned, labels, out)
+
+    corpus = Corpus(data, screens, tuned)
+    written = [(name, case) for name, _, case in corpus.written()]
+    cases = written + [(name, case) for name, screen in screens.items() for case in corpus.generated(screen)]
+    cases += [("public", case) for case in corpus.public(public)]
+    trial = ranker.train([case for name, case in cases if not name.startswith(MEASURED_APPS)])
+    ranker.report(trial, [case for name, case in written if name.startswith(MEASURED_APPS)], "unseen apps")
+    ranker.export(ranker.train([case for _, case in cases]), cases[0][1].features.shape[1], out)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m deftly.training", description=__doc__)
+    parser.add_argument("--data", type=Path, default=Path("training"), help="the repository's training folder")
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("capture").add_argument("apps", type=Path, help="the apps.json that serve.py writes")
+    commands.add_parser("sheet").add_argument("screen", metavar="APP/NUMBER")
+    rebuild = commands.add_parser("build")
+    rebuild.add_argument("public", type=Path, help="folder that holds screen-annotation and uibert-refexp")
+    rebuild.add_argument("--work", type=Path, default=Path("build/training"), help="for checkpoints")
+    rebuild.add_argument("--out", type=Path, default=WEIGHTS)
+    options = parser.parse_args()
+    os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    if options.command == "capture":
+        from deftly.training.capture import capture
+
+        capture(options.apps, options.data / "screens")
+    elif options.command == "sheet":
+        from deftly.training.sheets import sheet
+
+        print(sheet(options.screen, captures.load(options.data / "screens")[options.screen]))
+    else:
+        build(options.data, options.public, options.work, options.out)
+
+
+if __name__ == "__main__":
+    main()
