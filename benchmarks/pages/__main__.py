@@ -36,7 +36,9 @@ def kept(app, screen) -> tuple[int, int, int, int]:
     wanted = Counter(word.casefold() for word in visible["words"])
     have = Counter(re.findall(r"[^\W_]+", str(screen).casefold()))
     boxes = [element.box for element in screen.elements if element.is_control]
-    found = sum(any(b.x0 - 1 <= x <= b.x1 + 1 and b.y0 - 1 <= y <= b.y1 + 1 for b in boxes) for x, y in visible["controls"])
+    found = sum(
+        any(b.x0 - 1 <= x <= b.x1 + 1 and b.y0 - 1 <= y <= b.y1 + 1 for b in boxes) for x, y in visible["controls"]
+    )
     return (wanted & have).total(), wanted.total(), found, len(visible["controls"])
 
 
@@ -51,7 +53,9 @@ def tokens(urls, app, peer, _) -> None:
         peer.call("open", url)
         screen = app.look()
         texts = (str(screen), str(app.look(whole=True)), peer.call("snapshot"))
-        rows.append([*(len(tokenizer.encode(text, add_special_tokens=False).ids) for text in texts), *kept(app, screen)])
+        rows.append(
+            [*(len(tokenizer.encode(text, add_special_tokens=False).ids) for text in texts), *kept(app, screen)]
+        )
         print("{:22} viewport {:5} whole {:6} agent-browser {:6} words {}/{} controls {}/{}".format(name, *rows[-1]))
     view, whole, theirs, words, all_words, controls, all_controls = zip(*rows, strict=True)
     print(f"TOKENS median: viewport {median(view)}, whole page {median(whole)}, agent-browser {median(theirs)}")
@@ -76,7 +80,11 @@ def clicks(urls, app, peer, _) -> None:
         milliseconds, text = timed(ours, refs["Fetch later"])
         assert f"Nudged {ROUNDS + 1} times" in text, f"{name}: the request's result was not seen"
         delayed.append(milliseconds)
-        print("{:22} deftly {:5.1f} ms, agent-browser {:6.1f} ms, after a request {:.0f} ms".format(name, *medians[-1], milliseconds))
+        print(
+            "{:22} deftly {:5.1f} ms, agent-browser {:6.1f} ms, after a request {:.0f} ms".format(
+                name, *medians[-1], milliseconds
+            )
+        )
     we, they = (median(column) for column in zip(*medians, strict=True))
     print(f"CLICK median: deftly {we:.1f} ms, agent-browser {they:.1f} ms, {they / we:.1f}×")
     print(f"REQUEST of 300 ms: seen on every page, median {median(delayed):.0f} ms, slowest {max(delayed):.0f} ms")
@@ -104,7 +112,9 @@ def decisions(urls, app, *_) -> None:
             policy = StepPolicy(StepModel())
             policy.rank("Press the button", without(screen, {element.ref for element in screen.elements[2:]}))
             times.append(timed(policy.rank, step, screen)[0])
-    print(f"DECISION on {len(screens)} screens: median {median(times):.0f} ms, slowest {max(times):.0f} ms; {megabytes:.0f} MB")
+    print(
+        f"DECISION on {len(screens)} screens: median {median(times):.0f} ms, slowest {max(times):.0f} ms; {megabytes:.0f} MB"
+    )
 
 
 def start(urls, _, __, browser_use) -> None:

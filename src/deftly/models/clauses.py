@@ -1,12 +1,13 @@
 """What the model reads in a step, and how its scores for each word become clauses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from deftly.models.lexicon import specific
 from deftly.models.words import Word
 
 VERBS = (
@@ -29,6 +30,12 @@ TAGS = ("O", *(f"{edge}-{part}" for part in PARTS for edge in "BI"))
 TAG_SCORES = slice(0, len(TAGS))
 VERB_SCORES = slice(len(TAGS), len(TAGS) + len(VERBS))
 START_SCORE = len(TAGS) + len(VERBS)
+
+# A pair has no clauses, so the same score serves for "they match".
+PAIR_SCORE = START_SCORE
+# Missing a clause could skip an action unseen, so a joining word starts one at lower odds.
+_JOINING, _JOINING_ODDS = frozenset({"and", "then", "&"}), -2.0
+_DOUBTFUL_ODDS = np.log(0.6)
 
 _FOLLOWS = np.array([[0 if to[0] != "I" or before[1:] == to[1:] else -np.inf for to in TAGS] for before in TAGS])
 
@@ -62,7 +69,7 @@ class Clause:
         return self.values[0] if self.values else ""
 
 
-def assemble(step: str, words: Sequence[Word], tags: Sequence[str], verb: str, confidence: float = 1.0) -> Clause:
+def assemble(step: str, words: Sequence[Word], tags: Sequence[str], verb: str) -> Clause:
     """The clause that these words of the step make, given their tags."""
     spans: list[tuple[str, list[Word]]] = []
     for word, tag in zip(words, tags, strict=True):
@@ -73,28 +80,43 @@ def assemble(step: str, words: Sequence[Word], tags: Sequence[str], verb: str, c
     parts = {name: tuple(_copy(step, span) for part, span in spans if part == name) for name in PARTS.values()}
     start = words[0].start - words[0].quoted
     text = step[start : words[-1].end + words[-1].quoted]
-    return Clause(verb, text, **parts, subject="", loose=_loose(words, tags), confidence=confidence)
+    return Clause(verb, text, **parts, subject="", loose=(), confidence=1.0)
 
 
 def decode(step: str, words: Sequence[Word], scores: NDArray[np.float32], verbs: Sequence[str] = VERBS) -> list[Clause]:
     tag_odds = _log_softmax(scores[:, TAG_SCORES])
     verb_odds = _log_softmax(scores[:, VERB_SCORES])
     allowed = [VERBS.index(verb) for verb in verbs]
-    starts = [i for i, word in enumerate(words) if i == 0 or (scores[i, START_SCORE] > 0 and _has_words(words[i:]))]
+    starts = _starts(words, scores[:, START_SCORE])
     clauses = []
     for first, last in pairwise([*starts, len(words)]):
         chances = np.exp(_log_softmax(verb_odds[first:last].mean(0)[allowed]))
         tags = _likeliest_tags(tag_odds[first:last])
-        clauses.append(assemble(step, words[first:last], tags, verbs[int(chances.argmax())], float(chances.max())))
+        clause = assemble(step, words[first:last], tags, verbs[int(chances.argmax())])
+        loose = _loose(words[first:last], tags, tag_odds[first:last, 0] < _DOUBTFUL_ODDS)
+        clauses.append(replace(clause, loose=loose, confidence=float(chances.max())))
     return clauses
 
 
-def _loose(words: Sequence[Word], tags: Sequence[str]) -> tuple[str, ...]:
+def _starts(words: Sequence[Word], odds: NDArray[np.float32]) -> list[int]:
+    starts = [0]
+    for place, word in enumerate(words[1:], 1):
+        joins = not word.quoted and word.text.lower() in _JOINING
+        beside_start = joins and (starts[-1] == place - 1 or odds[place + 1 : place + 2].max(initial=-1) > 0)
+        if (odds[place] > 0 or (joins and not beside_start and odds[place] > _JOINING_ODDS)) and _has_words(
+            words[place:]
+        ):
+            starts.append(place)
+    return starts
+
+
+def _loose(words: Sequence[Word], tags: Sequence[str], doubtful: NDArray[np.bool_]) -> tuple[str, ...]:
     loose, replaced, opening = [], False, True
-    for word, tag in zip(words, tags, strict=True):
+    for word, tag, doubted in zip(words, tags, doubtful, strict=True):
         # An old value ("from 30 to 35", "instead of Red") has no part to play.
         replaced = tag == "O" and (replaced or word.text.lower() in ("from", "instead", "replace", "not", "than"))
         named = not opening and word.text.istitle() and word.text.split("'")[0].split("’")[0] != "I"
+        named = named or (doubted and bool(specific(word.text)) and len(word.text) > 2)
         if tag == "O" and not replaced and (word.quoted or named or any(map(str.isdigit, word.text))):
             loose.append(word.text)
         opening = word.text in ".:;!?-–—" or (opening and word.text.lower() in ("and", "then", "now", "please"))

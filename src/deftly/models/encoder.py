@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from deftly.models.clauses import PAIR_SCORE
 from deftly.models.pieces import Pieces, pack
 from deftly.models.words import Word
 
@@ -35,6 +36,7 @@ class Encoder:
         self._pieces = Pieces(folder / "tokenizer.json")
         self._table = np.load(folder / "pieces.npy", mmap_mode="r").view(np.ndarray)
         self._remembered: dict[str, Vector] = {}
+        self._compared: dict[tuple[str, str], float] = {}
         self.phrase_ids = lru_cache(REMEMBERED_PHRASES)(self._pieces.phrase)
         self.sketch = lru_cache(REMEMBERED_PHRASES)(self._sketch)
 
@@ -44,6 +46,19 @@ class Encoder:
     def word_scores(self, words: Sequence[Word]) -> Vector:
         ids, firsts = self._pieces.step(words)
         return self._run([ids])[1][firsts]
+
+    def compare(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """For each phrase and label, read together, the chance that the one means the other."""
+        known = {pair: self._compared.get(pair, -1.0) for pair in pairs}
+        if new := [pair for pair, chance in known.items() if chance < 0]:
+            _, scores, spans = self._run([self._pieces.pair(*pair) for pair in new])
+            known |= {
+                pair: float(1 / (1 + np.exp(-scores[span.start, PAIR_SCORE])))
+                for pair, span in zip(new, spans, strict=True)
+            }
+            self._compared = self._compared if len(self._compared) < REMEMBERED_PHRASES else {}
+            self._compared.update(known)
+        return [known[pair] for pair in pairs]
 
     def embed(self, phrases: Sequence[str]) -> Vector:
         """One unit vector for each phrase."""

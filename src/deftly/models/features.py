@@ -20,7 +20,7 @@ from deftly.models.query import WANTS, Query
 
 SKETCHED, SHORTLIST = 300, 64
 # The encoder's time goes by pieces, so this bounds a decision's time on any screen.
-ENCODED_PIECES = 200
+ENCODED_PIECES, COMPARED_PIECES = 130, 90
 STATES = ("disabled", "readonly", "offscreen", "selected", "collapsed", "focused", "submit", "password", "search")
 MORE_STATES = ("multiline", "icon", "unnamed", "clickable", "label", "title")
 KINDS = ("dialog", "menu", "navigation", "form", "header", "message", "cell", "list")
@@ -43,11 +43,12 @@ class Features:
         self._recent = layout.screen.places.get(query.recent)
         self._said = stems(query.text)
         self._main_rows = set(layout.lists[0]) if layout.lists else set()
+        self._asks_order = bool({"sort", "order", "column", "header"} & set(self._said[:1] + self._target.words))
         self._in_row = cache(self._row_match)
 
     def candidates(self) -> Candidates:
         layout, query = self._layout, self._query
-        eligible = [place for place, element in enumerate(layout.elements) if self._is_eligible(element)]
+        eligible = [place for place, element in enumerate(layout.elements) if self._is_eligible(element, place)]
         promise = {place: self._promise(place) for place in eligible}
         eligible = sorted(eligible, key=promise.__getitem__, reverse=True)[:SKETCHED]
         sketched = {place: max(map(self._roughly_alike, self._texts(place))) for place in eligible}
@@ -56,6 +57,7 @@ class Features:
             return Candidates([], np.zeros((0, 0), np.float32))
         alike = self._encode(places) if query.target else {}
         meaning = {place: max(alike.get(text, 0) for text in self._texts(place)) for place in places}
+        judged = self._compare(sorted(places, key=lambda place: -meaning[place] - promise[place] / 2)) if alike else {}
         best = max(meaning.values())
         similar = sorted(place for place in places if meaning[place] >= best - 0.06)
         shared = self._query_features()
@@ -63,6 +65,7 @@ class Features:
             shared
             + self._element_features(place)
             + self._target_features(place, alike)
+            + self._difference_features(place, judged)
             + self._value_features(place)
             + self._context_features(place)
             + self._place_features(place, similar)
@@ -70,12 +73,13 @@ class Features:
         ]
         return Candidates(places, np.array(rows, np.float32))
 
-    def _is_eligible(self, element: Element) -> bool:
+    def _is_eligible(self, element: Element, place: int) -> bool:
         want = self._query.want
         if want == "search":
             return element.role in TYPED_ROLES
         if want == "field":
-            named = self._value.cover(stems(element.name))[0] > 0.5
+            # A value may name a filter link or an option, but a cell that holds it is only data.
+            named = self._value.cover(stems(element.name))[0] > 0.5 and not self._layout.columns[place]
             return element.role in FIELD_ROLES or (named and (element.is_control or "clickable" in element.states))
         return element.is_control if want == "toggle" else True
 
@@ -85,7 +89,9 @@ class Features:
         element = layout.elements[place]
         texts = [element.name, element.hint if element.states & {"icon", "unnamed", "placeholder"} else "", ""]
         if want == "read" or element.role in FIELD_ROLES:
-            texts[2] = layout.columns[place] or layout.caption(place - 1)
+            before = layout.caption(place - 1)
+            in_same_row = before and layout.rows[place] is layout.rows[place - 1]
+            texts[2] = before if in_same_row else layout.columns[place] or before
         if want == "field" and element.role not in TYPED_ROLES | {"select"}:
             texts[2] = layout.leads[place]
         return texts
@@ -107,6 +113,7 @@ class Features:
         standing = 0.25 * by_role + 0.1 * prominent * by_role + 0.05 * ("offscreen" not in element.states)
         if self._query.want == "read":
             standing = 0.3 * (element.role in FIELD_ROLES or not element.is_control)
+        by_row = max(by_row, self._context.cover(layout.names[place])[0])
         return by_name + 0.8 * by_row + by_value + 0.6 * by_option + 0.6 * by_place + standing
 
     def _roughly_alike(self, text: str, phrase: Phrase | None = None) -> float:
@@ -123,6 +130,46 @@ class Features:
         vectors = self._encoder.embed([self._query.target, *texts])
         return dict(zip(texts, (vectors[1:] @ vectors[0]).tolist(), strict=True))
 
+    def _compare(self, places: list[int]) -> dict[str, float]:
+        """Read the target together with the likeliest texts, which tells near misses from synonyms."""
+        target, texts, pieces = self._query.target, [], 0
+        # What is read is called by its label, not by its own text.
+        order = -1 if self._query.want == "read" else 1
+        for text in dict.fromkeys(text for place in places[:12] for text in self._texts(place)[::order]):
+            size = len(self._encoder.phrase_ids(text)) + len(self._encoder.phrase_ids(target))
+            if any(map(str.isalpha, text)) and pieces + size <= COMPARED_PIECES:
+                texts.append(text)
+                pieces += size
+        return dict(zip(texts, self._encoder.compare([(target, text) for text in texts]), strict=True))
+
+    def _difference_features(self, place: int, judged: dict[str, float]) -> list[float]:
+        """What the target says that the element doesn't, and the reverse: "new driver" is not "New vehicle"."""
+        layout, target, texts = self._layout, self._target, self._texts(place)
+        label = stems(texts[2] if self._query.want == "read" and texts[2] else texts[0])
+        hits = target.hits(label + stems(layout.elements[place].hint))
+        missing = [at for at, word in enumerate(target.words) if hits[at] < 0.6 and lexicon.specific(word)]
+        extra = [word for word in label if lexicon.specific(word) and not target.hits((word,)).any()]
+        row = layout.rows[place]
+        around = np.maximum(target.page_hits, target.hits_in(row) if row else 0)
+        unexplained = [at for at in missing if around[at] < 0.6]
+        residues = [" ".join(target.words[at] for at in unexplained or missing), " ".join(extra)]
+        likeness = float(self._encoder.sketch(residues[0]) @ self._encoder.sketch(residues[1])) if all(residues) else 0
+        chances = [judged.get(text, 0) for text in texts]
+        return [
+            *chances,
+            max(chances),
+            math.log(max(chances) + 0.01) / 4,
+            *(text in judged for text in texts),
+            *(min(len(words), 3) / 2 for words in (missing, extra, unexplained)),
+            bool(missing and extra and hits.any()),
+            bool(unexplained and extra),
+            not unexplained,
+            any(target.screen_hits[at] > 0.9 for at in unexplained),
+            0 in missing,
+            likeness,
+            self._asks_order,
+        ]
+
     def _row_match(self, phrase: Phrase, row: Group | None) -> tuple[float, float, float, float]:
         """The share of the phrase in the row, alone and with the page's title; its fit; and a missing number."""
         if row is None or not phrase.words or not (hits := phrase.hits_in(row)).any():
@@ -132,6 +179,8 @@ class Features:
         return share, with_page, phrase.fit_between(row.start, row.end), phrase.lacks_number(hits)
 
     def _best_option(self, element: Element, phrase: Phrase) -> tuple[float, float]:
+        if phrase.text and phrase.text in element.options:
+            return 1.0, 1.0
         if not element.options or not phrase.words:
             return 0.0, 0.0
         return max((phrase.cover(stems(option)) for option in element.options[:300]), key=sum)
@@ -232,7 +281,7 @@ class Features:
         row = layout.rows[place]
         by_subject = [*self._in_row(self._subject, row)[:3], self._subject.cover(layout.names[place])[0]]
         if not context.words:
-            return [*by_subject, *[0.0] * 19]
+            return [*by_subject, *[0.0] * 20]
         groups = [group for group in layout.screen.paths[place] if len(group.span) > 1 or group.name]
         shares = [context.share(context.hits_in(group)) for group in groups]
         tightest = groups[shares.index(max(shares))] if groups and max(shares) > 0 else None
@@ -251,6 +300,7 @@ class Features:
             *context.cover(stems(title)),
             self._roughly_alike(title, context),
             *context.cover(layout.names[place]),
+            bool(layout.kinds[place] & set(context.words)),
             context.cover(stems(layout.leads[place]))[0],
             context.cover(stems(layout.columns[place]))[0],
             1 / math.sqrt(1 + after),
@@ -264,7 +314,7 @@ class Features:
     def _place_features(self, place: int, similar: list[int]) -> list[float]:
         layout, ordinal, (across, down) = self._layout, self._ordinal, self._side
         element, row = layout.elements[place], layout.rows[place]
-        by_ordinal = [0.0] * 5
+        by_ordinal = [0.0] * 6
         if ordinal:
             same_role = [at for at, other in enumerate(layout.elements) if other.role == element.role]
             any_row = next((group for group in layout.screen.paths[place] if group.kind == "row"), None)
@@ -272,6 +322,7 @@ class Features:
                 _is_nth(place, layout.twins[element.role, layout.names[place]], ordinal),
                 _is_nth(place, same_role, ordinal),
                 _is_nth(place, similar, ordinal),
+                _is_nth(place, [at for at in same_role if layout.kinds[at] == layout.kinds[place]], ordinal),
                 row is not None and _is_nth(row, layout.series[row], ordinal),
                 any_row is not None and _is_nth(any_row, layout.series[any_row], ordinal),
             ]
@@ -282,10 +333,11 @@ class Features:
             return across * x + down * y
 
         sided = bool(across or down)
-        by_recent = [0.0] * 3
+        by_recent = [0.0] * 5
         if (recent := self._recent) is not None:
             shared = {group.kind for group in layout.screen.paths[place] if recent in group.span}
             by_recent = ["form" in shared, row is not None and recent in row.span, place == recent]
+            by_recent += [1 / (place - recent) if place > recent else 0, 1 / (recent - place) if place < recent else 0]
         return [
             *by_ordinal,
             max(-2, min(2, toward_side(place))) if sided else 0,

@@ -38,7 +38,10 @@ class Layout:
             return ""
         element = self.elements[place]
         is_caption = element.role in ("text", "heading") and len(element.name) <= CAPTION_LENGTH
-        return element.name if is_caption and not self.columns[place] else ""
+        row = self.rows[place]
+        # A table of two columns is mostly one of labels and values.
+        labels_row = row is not None and row.start == place and len(set(self.columns[row.start : row.end])) <= 2
+        return element.name if is_caption and (labels_row or not self.columns[place]) else ""
 
     @cached_property
     def headings(self) -> list[int]:
@@ -50,7 +53,9 @@ class Layout:
             found.append(open_headings[-1][0] if open_headings else -1)
             if element.role == "heading" or "title" in element.states:
                 around = (
-                    g.end for g in self.screen.paths[place] if g.end > place + 3 or (g.kind == "row" and len(g.span) > 1)
+                    g.end
+                    for g in self.screen.paths[place]
+                    if g.end > place + 3 or (g.kind == "row" and len(g.span) > 1)
                 )
                 end = next(around, len(self.elements))
                 open_headings = [*(each for each in open_headings if each[1] != end), (place, end)]

@@ -10,7 +10,9 @@ _TYPED = frozenset({"textbox", "combobox"})
 _CHOSEN = frozenset({"select", "combobox"})
 
 FILLERS = frozenset(
-    stems("a an the of for to in on at by with from and this that its his her their my our your named called")
+    stems(
+        "a an the of for to in on at by with from and this that its his her their my our your named called above below beneath beside"
+    )
 )
 KIND_ROLES = {
     **dict.fromkeys(("button", "btn", "icon", "symbol", "link", "tab", "menu"), _PRESSED),

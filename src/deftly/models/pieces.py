@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from deftly.models.words import Word
 
-# The first piece tells the encoder whether to embed a phrase or to tag a step.
+# The first piece tells the encoder whether to embed a phrase, tag a step or compare a pair.
 PHRASE, STEP, END = 0, 1, 2
 PIECES_PER_WORD = 8
 PIECES_PER_PHRASE = 14
@@ -37,6 +37,10 @@ class Pieces:
 
     def phrase(self, text: str) -> list[int]:
         return [PHRASE, *self.ids(text[:120].casefold())[:PIECES_PER_PHRASE], END]
+
+    def pair(self, phrase: str, label: str) -> list[int]:
+        """Asks whether the phrase means the label. The answer is read at the first piece."""
+        return [END, *self.phrase(phrase)[1:], *self.phrase(label)[1:]]
 
     def step(self, words: Sequence[Word]) -> tuple[list[int], list[int]]:
         """The step's pieces, and the index of each word's first piece."""

@@ -27,7 +27,13 @@ class Corpus:
         runs = [(each.verb, *run) for step in tagged.load(data)[0] for each in step for run in each.runs]
         values = [text for verb, part, text in runs if (verb, part) == ("set", "v") and text.strip()]
         self._names = [text for _, part, text in runs if part == "c" and text.istitle() and " " in text]
-        self._generator = Generator(synonyms.load(data / "synonyms.txt"), values, self._names, self._rng)
+        self._generator = Generator(
+            synonyms.load(data / "synonyms.txt"),
+            synonyms.load_contrasts(data / "contrasts"),
+            values,
+            self._names,
+            self._rng,
+        )
         self._layout = Layout(Screen(()))
 
     def written(self, repeats: int = WRITTEN_REPEATS) -> Iterator[tuple[str, Example, Case]]:

@@ -14,7 +14,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor
 from torch.nn import functional
 
-from deftly.models.clauses import START_SCORE, TAG_SCORES, TAGS, VERB_SCORES, VERBS, decode
+from deftly.models.clauses import PAIR_SCORE, START_SCORE, TAG_SCORES, TAGS, VERB_SCORES, VERBS, decode
 from deftly.models.pieces import PIECE_TABLE, Packed, Pieces, pack
 from deftly.models.step_model import TONES
 from deftly.training import synonyms, tagged, tones, vocabulary
@@ -22,8 +22,7 @@ from deftly.training.network import Network, pretrained
 from deftly.training.tagged import Labelled, TaggedClause
 from deftly.training.variation import Variation
 
-STEPS_PER_BATCH, PAIRS_PER_BATCH, ANCHORS_PER_BATCH = 28, 14, 10
-MESSAGES_PER_BATCH = 6
+STEPS_PER_BATCH, CONTRASTS_PER_BATCH, ANCHORS_PER_BATCH, MESSAGES_PER_BATCH = 28, 7, 6, 3
 FROZEN_LAYERS = 2
 
 
@@ -73,9 +72,9 @@ def exactly_read(network: Network, pieces: Pieces, steps: list[list[TaggedClause
 
 
 def endless(steps: list[list[TaggedClause]], rng: random.Random) -> Iterator[list[TaggedClause]]:
-    """Steps in random order, those with rare verbs twice as often."""
+    """Steps in random order, those with rare verbs or several clauses twice as often."""
     counts = Counter(clause.verb for step in steps for clause in step)
-    steps = steps + [step for step in steps if min(counts[clause.verb] for clause in step) < len(steps) / 40]
+    steps = steps + [step for step in steps if len(step) > 1 or counts[step[0].verb] < len(steps) / 40]
     while True:
         yield from rng.sample(steps, len(steps))
 
@@ -87,9 +86,12 @@ def train(data: Path, work: Path, labels: list[str], updates: int) -> Network:
     steps, held_out = tagged.load(data)
     every_concept = synonyms.load(data / "synonyms.txt")
     concepts = [concept for concept in every_concept if not concept.held_out]
+    every_contrast = synonyms.load_contrasts(data / "contrasts")
+    contrasts = [contrast for contrast in every_contrast if not contrast.held_out]
     messages = [each for place, each in enumerate(tones.load(data / "messages.txt")) if place % tones.HELD_OUT_EVERY]
     written = [text for step in steps for clause in step for part, text in clause.runs if part in ("t", "c", "v")]
     named = [name for concept in every_concept for name in (*concept.labels, *concept.phrases)]
+    named += [name for contrast in every_contrast for name in (contrast.phrase, contrast.right)]
     kept = vocabulary.prune([*named, *(tagged.label(step).text for step in steps)], work / "tokenizer.json")
     pieces = Pieces(work / "tokenizer.json")
     network = pretrained(Path(hf_hub_download(vocabulary.BASE_MODEL, "model.safetensors")), kept).eval()
@@ -121,22 +123,32 @@ def train(data: Path, work: Path, labels: list[str], updates: int) -> Network:
     for update in range(schedule.last_epoch + 1, updates + 1):
         batch = [tagged.label(variation.vary(next(stream))) for _ in range(STEPS_PER_BATCH)]
         encoded = [pieces.step(step.words) for step in batch]
-        pairs = rng.sample(concepts, PAIRS_PER_BATCH)
+        lines = rng.sample(contrasts, CONTRASTS_PER_BATCH) + [each.as_contrast(rng) for each in rng.sample(concepts, 3)]
+        pairs = synonyms.judged_pairs(lines, labels, rng)
         picked = rng.sample(range(len(anchors)), ANCHORS_PER_BATCH)
-        phrases = [rng.choice(concept.phrases + concept.labels[:2]) for concept in pairs]
-        phrases += [rng.choice(concept.labels) for concept in pairs] + [anchors[index] for index in picked]
         toned = rng.sample(messages, MESSAGES_PER_BATCH)
-        phrases += [text for _, text in toned]
-        states, scores, spans = run(network, [ids for ids, _ in encoded] + [pieces.phrase(text) for text in phrases])
+        phrases = [
+            [line.phrase for line in lines],
+            [line.right for line in lines] + [rng.choice(line.wrong) for line in lines if line.wrong],
+            [anchors[index] for index in picked],
+            [text for _, text in toned],
+        ]
+        sequences = [ids for ids, _ in encoded] + [pieces.pair(phrase, label) for phrase, label, _ in pairs]
+        states, scores, spans = run(network, sequences + [pieces.phrase(text) for texts in phrases for text in texts])
         words = [span.start + first for span, (_, firsts) in zip(spans, encoded, strict=False) for first in firsts]
-        said, shown, plain, told = embed(states, spans[len(batch) :]).split_with_sizes([len(pairs), len(pairs), len(picked), len(toned)])
+        judged = scores[[span.start for span in spans[len(batch) : len(sequences)]], PAIR_SCORE]
+        said, shown, plain, told = embed(states, spans[len(sequences) :]).split_with_sizes(list(map(len, phrases)))
         # The embedding's first few dimensions are given over to tone.
         true_tones = torch.tensor([TONES.index(tone) for tone, _ in toned])
         loss = (
             tagging_loss(scores[words], batch)
-            + 0.15 * functional.cross_entropy(said @ torch.cat([shown, plain]).T * 14, torch.arange(len(pairs)))
-            + 0.15 * functional.cross_entropy(told[:, : len(TONES)] * 30, true_tones)
-            + 1.5 * (1 - (plain * anchored[picked]).sum(-1)).mean()
+            + 0.5
+            * functional.binary_cross_entropy_with_logits(
+                judged, torch.tensor([0.02 + 0.96 * pair[2] for pair in pairs])
+            )
+            + 0.2 * functional.cross_entropy(said @ torch.cat([shown, plain]).T * 14, torch.arange(len(lines)))
+            + 0.1 * functional.cross_entropy(told[:, : len(TONES)] * 30, true_tones)
+            + 1.0 * (1 - (plain * anchored[picked]).sum(-1)).mean()
         )
         optimiser.zero_grad()
         loss.backward()

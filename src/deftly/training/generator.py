@@ -11,7 +11,7 @@ from deftly.models import lexicon
 from deftly.models.layout import Layout
 from deftly.models.query import Query
 from deftly.training.examples import Example, without
-from deftly.training.synonyms import Concept
+from deftly.training.synonyms import Concept, Contrast
 
 _KIND_WORDS = {
     "link": ["link", "page", "button", "section", "tab", "option"],
@@ -28,15 +28,24 @@ _OPENERS = {"view", "edit", "show", "open", "detail"}
 
 
 class Generator:
-    def __init__(self, concepts: list[Concept], values: list[str], names: list[str], rng: random.Random) -> None:
+    def __init__(
+        self,
+        concepts: list[Concept],
+        contrasts: list[Contrast],
+        values: list[str],
+        names: list[str],
+        rng: random.Random,
+    ) -> None:
         self._concepts, self._values, self._names, self._rng = concepts, values, names, rng
+        self._contrasts = [contrast for contrast in contrasts if contrast.held_out]
         self._by_label = {stems(label): concept for concept in concepts for label in concept.labels}
 
     def example(self, layout: Layout) -> Example | None:
         """One try. Many screens lack what a kind of query needs."""
         makers: dict[Callable[[Layout], Example | None], int] = {
-            self._by_name: 16, self._by_synonym: 12, self._field: 16, self._choice: 10, self._in_row: 18,
-            self._record: 26, self._cell: 22, self._labelled_value: 6, self._search: 3, self._under_heading: 6,
+            self._by_name: 16, self._by_synonym: 7, self._by_contrast: 9, self._near_miss: 6, self._header: 6, self._by_place: 4,
+            self._field: 16, self._choice: 10, self._in_row: 24,
+            self._record: 34, self._cell: 22, self._labelled_value: 6, self._search: 3, self._under_heading: 6,
         }  # fmt: skip
         made = self._rng.choices(list(makers), list(makers.values()))[0](layout)
         return made if made and all(map(made.screen.get, made.answers)) else None
@@ -99,7 +108,8 @@ class Generator:
         place = self._pick(
             layout,
             lambda each: (
-                each.role in ("button", "textbox", "checkbox") or (each.is_control and stems(each.name) in self._by_label)
+                each.role in ("button", "textbox", "checkbox")
+                or (each.is_control and stems(each.name) in self._by_label)
             ),
         )
         if place is None or len(layout.twins[layout.elements[place].role, layout.names[place]]) > 1:
@@ -118,6 +128,82 @@ class Generator:
         return self._named(
             layout, place, Query(want, target, rng.choice(self._values) * (want == "field"), text=target)
         )
+
+    def _by_contrast(self, layout: Layout) -> Example | None:
+        """Relabel some controls with lookalikes, with or without the right label among them."""
+        rng, (phrase, right, wrong) = self._rng, self._rng.choice(self._contrasts)
+        role = rng.choice(["button", "link", "textbox", "checkbox"])
+        places = [at for at, each in enumerate(layout.elements) if each.role == role and not layout.columns[at]]
+        said = set(lexicon.specific(f"{phrase} {right}"))
+        if len(places) < 2 or any(said & set(name) for name in layout.names):
+            return None
+        labels = [right] * (rng.random() < 0.7) + rng.sample(wrong, rng.randint(1, len(wrong)))
+        elements, places = list(layout.elements), rng.sample(places, len(places))
+        for place, label in zip(places, labels, strict=False):
+            elements[place] = replace(elements[place], name=label, hint="", effect="")
+        want = {"textbox": "field", "checkbox": "toggle"}.get(role, "click")
+        query = Query(want, phrase, rng.choice(self._values) * (want == "field"), text=phrase)
+        answers = (elements[places[0]].ref,) * (labels[0] == right)
+        return Example(replace(layout.screen, elements=tuple(elements)), query, answers)
+
+    def _near_miss(self, layout: Layout) -> Example | None:
+        """A label with one word changed names nothing."""
+        rng = self._rng
+        if (place := self._pick(layout, lambda each: each.is_control and 1 < len(each.name.split()) < 5)) is None:
+            return None
+        element = layout.elements[place]
+        words, other = element.name.split(), rng.choice(rng.choice(self._concepts).labels).split()[-1].lower()
+        at = rng.randrange(len(words))
+        if (
+            not lexicon.specific(words[at])
+            or not lexicon.specific(other)
+            or set(stems(other)) & layout.vocabulary.keys()
+        ):
+            return None
+        target = " ".join([*words[:at], other, *words[at + 1 :]])
+        want = "toggle" if element.role in TOGGLE_ROLES else "field" if element.role in FIELD_ROLES else "click"
+        return Example(
+            layout.screen, Query(want, target, rng.choice(self._values) * (want == "field"), text=target), ()
+        )
+
+    def _header(self, layout: Layout) -> Example | None:
+        """A column's header sorts by it, and the header's box selects every row."""
+        rng = self._rng
+        places = [at for at, each in enumerate(layout.elements) if each.is_control and "header" in layout.kinds[at]]
+        if not (places := [at for at in places if "icon" not in layout.elements[at].states]):
+            return None
+        element = layout.elements[rng.choice(places)]
+        if element.role == "checkbox":
+            target, context = rng.choice(
+                [("all rows", ""), ("all", ""), ("checkbox", "header"), ("box", "table header"), ("everything", "")]
+            )
+            return Example(layout.screen, Query("toggle", target, context=context, text=target), (element.ref,))
+        name = element.name.lower().replace("_", " ")
+        target, context = rng.choice(
+            [(f"Sort by {name}", ""), (f"Order by {name}", ""), ("Sort", name), (f"Sort the list by {name}", "")]
+            + [(f"{name} {words}", "") for words in ("column", "column header", "heading")]
+        )
+        query = Query("click", target, context=context, text=f"{target} {context}", refers_back=rng.random() < 0.2)
+        return Example(layout.screen, query, (element.ref,))
+
+    def _by_place(self, layout: Layout) -> Example | None:
+        """A field known only by its kind and place."""
+        rng = self._rng
+        role, word = rng.choice(
+            [("select", "dropdown"), ("textbox", "box"), ("textbox", "field"), ("checkbox", "checkbox")]
+        )
+        places = [at for at, each in enumerate(layout.elements) if each.role == role and "search" not in each.states]
+        if not places:
+            return None
+        nth = rng.randrange(min(len(places), 3))
+        element, want = layout.elements[places[nth]], "toggle" if role == "checkbox" else "field"
+        query = Query(want, word, rng.choice(element.options or self._values) * (want == "field"), text=word)
+        before = layout.elements[places[nth] - 1]
+        if before.role in FIELD_ROLES and rng.random() < 0.5:
+            return Example(layout.screen, replace(query, recent=before.ref, refers_back=True), (element.ref,))
+        if len(places) > 1 and rng.random() < 0.2 and not element.options:
+            return Example(layout.screen, query, tuple(layout.elements[at].ref for at in places), True)
+        return Example(layout.screen, replace(query, position=_ORDINALS[nth]), (element.ref,))
 
     def _field(self, layout: Layout) -> Example | None:
         rng = self._rng
@@ -181,7 +267,7 @@ class Generator:
 
     def _placed(
         self, layout: Layout, query: Query, answers: list[Element], found: tuple[Group, list[Group], str]
-    ) -> Example:
+    ) -> Example | None:
         """Say which row, by name, ordinal or pronoun; or name a row that isn't there; or don't say."""
         rng, (row, rows, name) = self._rng, found
         refs, way, place = tuple(each.ref for each in answers), rng.random(), rows.index(row)
@@ -220,12 +306,17 @@ class Generator:
                 if is_number(stems(name)[0]) and rng.random() < 0.8
                 else f"{noun} {name}"
             )
+        if not is_record and query.want != "read" and rng.random() < 0.25:
+            target = f"{query.target} {name}" if query.want == "click" else rng.choice([name, f"{name}'s {noun}"])
+            return Example(screen, replace(query, target=target, text=target), refs)
         if not is_record:
             return Example(screen, replace(query, context=name + rng.choice(["", "", " row"])), refs)
-        if rng.random() < 0.35:
-            return Example(
-                screen, replace(query, target=rng.choice([*_RECORDS, noun, "details", "page"]), context=name), refs
-            )
+        if rng.random() < 0.4:
+            target = rng.choice([*_RECORDS, noun, noun, noun, "details", "page", "Edit", "Edit", "View", "Change"])
+            if target.istitle() and any(stems(target) == name for name in layout.names):
+                return None
+            return Example(screen, replace(query, target=target, context=name, text=f"{target} {name}"), refs)
+        name = f"{name}'s {noun}" if name.istitle() and rng.random() < 0.25 else name
         return Example(screen, replace(query, target=name, text=f"Open {name}"), refs)
 
     def _in_row(self, layout: Layout) -> Example | None:
@@ -243,6 +334,11 @@ class Generator:
         if not (controls := [each for each in repeated if each.role not in FIELD_ROLES and each.name]):
             return None
         control = rng.choice(controls)
+        if rng.random() < 0.08 and len(controls) > 1:
+            gone = {each.ref for each in layout.elements if each.name == control.name}
+            return Example(
+                without(layout.screen, gone), Query("click", control.name, context=found[2], text=control.name), ()
+            )
         concept = self._by_label.get(stems(control.name))
         target = rng.choice(concept.phrases) if concept and rng.random() < 0.4 else self._worded(control, whole=True)
         return self._placed(layout, Query("click", target, text=target), [control], found)
@@ -261,6 +357,14 @@ class Generator:
         answers = [each for each in own[:1] if each.role != "button" and (not openers or name in each.name)] or openers
         if not answers or any(each.name == name and each not in answers for each in links):
             return None
+        if self._rng.random() < 0.1:
+            # An action that the row doesn't offer must not fall back on opening it.
+            action = self._rng.choice(
+                ["Delete", "Remove", "Approve", "Archive", "Duplicate", "Cancel", "Download", "Pay"]
+            )
+            if sum(each.is_control and each.role != "checkbox" for each in layout.screen.members(row)) > len(own):
+                return None
+            return Example(layout.screen, Query("click", action, context=name, text=f"{action} {name}"), ())
         return self._placed(layout, Query("click"), answers, found)
 
     def _cell(self, layout: Layout) -> Example | None:

@@ -8,6 +8,8 @@ from deftly.training.tagged import TaggedClause
 
 _TYPED = {"set", "with", "search", "append", "check", "check-not"}
 _JOINS = [
+    ("", "and "),
+    ("", "and "),
     (",", "then "),
     ("", "and "),
     (",", "and then "),
@@ -27,12 +29,17 @@ class Variation:
         for clause in (clause for step in steps for clause in step):
             for place, (part, text) in enumerate(clause.runs):
                 self._pools[clause.verb, part, _leads(clause, place)].append(text)
+        # A clause of a word or two, such as "and save", is the easiest to miss.
+        self._short = [
+            step for step in steps if len(step) == 1 and len("".join(text for _, text in step[0].runs).split()) < 3
+        ]
+        self._short += [step for step in self._short if step[0].runs[0][0] == "t" and " " not in step[0].runs[0][1]] * 3
         self._names = [text for text in self._pools["click", "c", False] if text.istitle()]
 
     def vary(self, step: list[TaggedClause]) -> list[TaggedClause]:
         rng = self._rng
-        if rng.random() < 0.16 and len(step) < 3:
-            step = self._join(step, rng.choice(self._steps))
+        if rng.random() < 0.3 and len(step) < 3:
+            step = self._join(step, rng.choice(self._steps if rng.random() < 0.55 else self._short))
         share = rng.choice([0, 0.4, 0.8])
         step = [self._swap_parts(clause, share) for clause in step]
         last = step[-1]

@@ -21,6 +21,7 @@ WAIT_SECONDS = 30
 SURELY_ABSENT = 0.7
 _NEGATIONS = frozenset({"not", "no", "non", "never", "t", "cannot", "un"})
 _PARTIAL = re.compile(r"(?i)\b(contain|includ|mention|start|begin|end|say|show|ha[sv]e?\b)")
+_BESIDE = re.compile(r"(?i)\b(above|below|beneath|under|over|beside) the\b")
 _STATES = {
     **dict.fromkeys(("ticked", "checked", "on", "selected", "chosen", "active", "set", "marked"), ("checked", True)),
     **dict.fromkeys(("unticked", "unchecked", "off", "unselected", "deselected", "inactive"), ("checked", False)),
@@ -169,9 +170,12 @@ def _state_is(scene: Scene, clause: Clause) -> Verdict:
 
 def _value_is(scene: Scene, clause: Clause) -> Verdict:
     element = _located(scene, clause, "read")
-    if element is None:
+    names_itself = element and element.role not in FIELD_ROLES and stems(element.name) == stems(clause.target)
+    if element is None or names_itself:
         # The target may name a record or a section, and not a field.
         verdict = _text_is_in(scene, replace(clause, contexts=clause.contexts + clause.targets))
+        if names_itself:
+            return verdict
         return (
             verdict
             if verdict.true or verdict.true is None
@@ -242,9 +246,7 @@ def _page_is(scene: Scene, name: str) -> Verdict:
     return Verdict(
         bool(
             words <= set(scene.layout.page_words)
-            or ("".join(lexicon.specific(name)) in joined
-            and len(words) == 1
-            and len(name) > 9)
+            or ("".join(lexicon.specific(name)) in joined and len(words) == 1 and len(name) > 9)
             or alike
         ),
         f"the page is {quote(scene.screen.title)}",
@@ -254,6 +256,9 @@ def _page_is(scene: Scene, name: str) -> Verdict:
 def _text_is_in(scene: Scene, clause: Clause) -> Verdict:
     layout, context = scene.layout, " ".join(clause.contexts)
     words, ordinal = set(stems(context)), lexicon.ordinal_in(" ".join(clause.positions))
+    if _BESIDE.search(clause.text.replace(clause.value, "")):
+        # "Above the table" is anywhere but in it.
+        words -= lexicon.LIST_WORDS
     rows = [row for rows in layout.lists for row in rows]
     everything = range(len(layout.elements))
     named = lexicon.specific(context) or (lexicon.specific(clause.subject) if clause.pronouns else ())

@@ -48,7 +48,7 @@ def _shows(scene: Scene, menus: tuple[str, ...]) -> bool:
 
 def click(scene: Scene, clause: Clause) -> None:
     if not clause.target and not clause.positions:
-        if not (named := " ".join(clause.values or clause.contexts) or clause.subject):
+        if not (named := " ".join(clause.values or clause.contexts) or clause.subject * bool(clause.pronouns)):
             raise Unsure("It doesn't say what to click.")
         clause = replace(clause, targets=(named,), contexts=clause.contexts if clause.values else ())
     match = scene.find(scene.query(clause))
@@ -144,5 +144,9 @@ def drag(scene: Scene, clause: Clause) -> None:
 
 
 def travel(scene: Scene, clause: Clause) -> None:
-    moves: dict[str, actions.Action] = {"back": actions.Back(), "forward": actions.Forward(), "reload": actions.Reload()}
+    moves: dict[str, actions.Action] = {
+        "back": actions.Back(),
+        "forward": actions.Forward(),
+        "reload": actions.Reload(),
+    }
     scene.act(moves.get(clause.verb) or actions.Navigate(clause.value or clause.target))

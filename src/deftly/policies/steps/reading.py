@@ -28,6 +28,10 @@ def read_step(model: StepModel, step: str, mode: Mode) -> tuple[Clause, ...]:
     for place, clause in enumerate(clauses):
         follows_submit = bool(accepted) and accepted[-1].verb in ("submit", "with")
         has_values = any(each.verb == "with" for each in clauses[place + 1 : place + 2])
+        if place and clause.verb != "goal" and clause == Clause(clause.verb, clause.text):
+            # A short clause can be lost beside a long one, and is plainer alone.
+            alone = model.read(re.sub(r"(?i)^(?:(?:and|then|&)\W+)+", "", clause.text), _VERBS_OF_MODE[mode])
+            clause = alone[0] if len(alone) == 1 and alone[0].targets else clause
         if mode != "do":
             clause = replace(clause, contexts=clause.contexts + clause.menus, menus=())
         accepted += _mended(clause, follows_submit, has_values)
