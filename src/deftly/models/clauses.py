@@ -91,11 +91,24 @@ def decode(step: str, words: Sequence[Word], scores: NDArray[np.float32], verbs:
     clauses = []
     for first, last in pairwise([*starts, len(words)]):
         chances = np.exp(_log_softmax(verb_odds[first:last].mean(0)[allowed]))
-        tags = _likeliest_tags(tag_odds[first:last])
+        tags = _joined(_likeliest_tags(tag_odds[first:last]), words[first:last])
         clause = assemble(step, words[first:last], tags, verbs[int(chances.argmax())])
         loose = _loose(words[first:last], tags, tag_odds[first:last, 0] < _DOUBTFUL_ODDS)
         clauses.append(replace(clause, loose=loose, confidence=float(chances.max())))
     return clauses
+
+
+def _joined(tags: list[str], words: Sequence[Word]) -> list[str]:
+    """Two targets or bare values with nothing between them are one."""
+    return [
+        f"I{tag[1:]}"
+        if at
+        and tag in ("B-t", "B-v")
+        and tags[at - 1][1:] == tag[1:]
+        and not (words[at].quoted or words[at - 1].quoted)
+        else tag
+        for at, tag in enumerate(tags)
+    ]
 
 
 def _starts(words: Sequence[Word], odds: NDArray[np.float32]) -> list[int]:

@@ -80,6 +80,8 @@ class Features:
         if want == "field":
             # A value may name a filter link or an option, but a cell that holds it is only data.
             named = self._value.cover(stems(element.name))[0] > 0.5 and not self._layout.columns[place]
+            if element.ref in self._query.filled:
+                return False
             return element.role in FIELD_ROLES or (named and (element.is_control or "clickable" in element.states))
         return element.is_control if want == "toggle" else True
 

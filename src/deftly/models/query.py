@@ -28,6 +28,8 @@ class Query:
     refers_back: bool = False
     # The ref of the element that was used last.
     recent: str = ""
+    # Fields that this step has filled already. A second value is not for them.
+    filled: frozenset[str] = frozenset()
 
 
 def query_of(clause: Clause, recent: str = "") -> Query:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 _QUOTED = r"""(?<![^\s(\[:=,>/])(?:"[^"]*"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|`[^`]*`|'.*?'|‘.*?’)(?![^\W_])"""
 _EDGE = r"""[.,;:!?()\[\]"“”…]"""
 _BREAK = r"->|=>|[>→»›=]"
+_ADDRESS = r"(?:\w+://|/\w|[\w.:-]+/[\w/.-]*\?)"
 _POSSESSIVE = r"['’]s\b"
 _ENDING = rf"(?:{_POSSESSIVE}|{_EDGE}|['’])*(?:\s|$)"
 _WORD = re.compile(
-    rf"(?P<quoted>{_QUOTED})|{_BREAK}|{_POSSESSIVE}|\.(?=\w)\S*?(?={_ENDING})|{_EDGE}"
+    rf"(?P<quoted>{_QUOTED})|{_ADDRESS}\S*?(?={_ENDING})|{_BREAK}|{_POSSESSIVE}|\.(?=\w)\S*?(?={_ENDING})|{_EDGE}"
     rf"|\S+?(?={_ENDING}|{_BREAK})"
 )
 

@@ -22,7 +22,7 @@ from deftly.training.network import Network, pretrained
 from deftly.training.tagged import Labelled, TaggedClause
 from deftly.training.variation import Variation
 
-STEPS_PER_BATCH, CONTRASTS_PER_BATCH, ANCHORS_PER_BATCH, MESSAGES_PER_BATCH = 28, 7, 6, 3
+STEPS_PER_BATCH, CONTRASTS_PER_BATCH, ANCHORS_PER_BATCH, MESSAGES_PER_BATCH = 18, 12, 6, 4
 FROZEN_LAYERS = 2
 
 
@@ -84,13 +84,12 @@ def train(data: Path, work: Path, labels: list[str], updates: int) -> Network:
     rng = random.Random(0)
     torch.manual_seed(0)
     steps, held_out = tagged.load(data)
-    every_concept = synonyms.load(data / "synonyms.txt")
-    concepts = [concept for concept in every_concept if not concept.held_out]
+    concepts = synonyms.load(data / "synonyms.txt")
     every_contrast = synonyms.load_contrasts(data / "contrasts")
     contrasts = [contrast for contrast in every_contrast if not contrast.held_out]
     messages = [each for place, each in enumerate(tones.load(data / "messages.txt")) if place % tones.HELD_OUT_EVERY]
     written = [text for step in steps for clause in step for part, text in clause.runs if part in ("t", "c", "v")]
-    named = [name for concept in every_concept for name in (*concept.labels, *concept.phrases)]
+    named = [name for concept in concepts for name in (*concept.labels, *concept.phrases)]
     named += [name for contrast in every_contrast for name in (contrast.phrase, contrast.right)]
     kept = vocabulary.prune([*named, *(tagged.label(step).text for step in steps)], work / "tokenizer.json")
     pieces = Pieces(work / "tokenizer.json")
@@ -123,7 +122,7 @@ def train(data: Path, work: Path, labels: list[str], updates: int) -> Network:
     for update in range(schedule.last_epoch + 1, updates + 1):
         batch = [tagged.label(variation.vary(next(stream))) for _ in range(STEPS_PER_BATCH)]
         encoded = [pieces.step(step.words) for step in batch]
-        lines = rng.sample(contrasts, CONTRASTS_PER_BATCH) + [each.as_contrast(rng) for each in rng.sample(concepts, 3)]
+        lines = rng.sample(contrasts, CONTRASTS_PER_BATCH) + [each.as_contrast(rng) for each in rng.sample(concepts, 5)]
         pairs = synonyms.judged_pairs(lines, labels, rng)
         picked = rng.sample(range(len(anchors)), ANCHORS_PER_BATCH)
         toned = rng.sample(messages, MESSAGES_PER_BATCH)
@@ -142,7 +141,7 @@ def train(data: Path, work: Path, labels: list[str], updates: int) -> Network:
         true_tones = torch.tensor([TONES.index(tone) for tone, _ in toned])
         loss = (
             tagging_loss(scores[words], batch)
-            + 0.5
+            + 0.8
             * functional.binary_cross_entropy_with_logits(
                 judged, torch.tensor([0.02 + 0.96 * pair[2] for pair in pairs])
             )

@@ -24,6 +24,16 @@ _KIND_WORDS = {
 }
 _ORDINALS = ["first", "second", "third", "fourth", "fifth"]
 _RECORDS = ["row", "entry", "record", "result", "item", "one", "line"]
+# Labels of a row's actions, and other words for them. The first two open the record.
+_ACTIONS = [
+    (["View", "Show", "Details"], ["eye icon", "View details"]),
+    (["Edit", "Change", "Modify"], ["pencil", "pencil icon", "Update", "Amend"]),
+    (["Delete", "Remove"], ["bin icon", "trash icon", "Get rid of", "Erase", "Bin"]),
+    (["Approve", "Accept"], ["Sign off", "Approve button"]),
+    (["Duplicate", "Clone", "Copy"], ["Make a copy", "copy icon"]),
+    (["Download", "Export"], ["download icon", "Save a copy"]),
+    (["Reject", "Decline"], ["Refuse", "Turn down"]),
+]
 _OPENERS = {"view", "edit", "show", "open", "detail"}
 
 
@@ -43,7 +53,8 @@ class Generator:
     def example(self, layout: Layout) -> Example | None:
         """One try. Many screens lack what a kind of query needs."""
         makers: dict[Callable[[Layout], Example | None], int] = {
-            self._by_name: 16, self._by_synonym: 7, self._by_contrast: 9, self._near_miss: 6, self._header: 6, self._by_place: 4,
+            self._by_name: 16, self._by_synonym: 5, self._foreign: 9, self._row_action: 22,
+            self._by_contrast: 9, self._near_miss: 6, self._header: 6, self._by_place: 4,
             self._field: 16, self._choice: 10, self._in_row: 24,
             self._record: 34, self._cell: 22, self._labelled_value: 6, self._search: 3, self._under_heading: 6,
         }  # fmt: skip
@@ -116,7 +127,7 @@ class Generator:
             return None
         element = layout.elements[place]
         if (concept := self._by_label.get(layout.names[place])) is None or rng.random() < 0.3:
-            concept = rng.choice([each for each in rng.sample(self._concepts, 8) if each.held_out] or self._concepts)
+            concept = rng.choice(self._concepts)
             element = replace(element, name=rng.choice(concept.labels), hint="")
             layout = Layout(
                 replace(layout.screen, elements=(*layout.elements[:place], element, *layout.elements[place + 1 :]))
@@ -165,6 +176,40 @@ class Generator:
         return Example(
             layout.screen, Query(want, target, rng.choice(self._values) * (want == "field"), text=target), ()
         )
+
+    def _foreign(self, layout: Layout) -> Example | None:
+        """A field or column from some other app."""
+        rng, concept = self._rng, self._rng.choice(self._concepts)
+        if any(set(lexicon.specific(text)) & layout.vocabulary.keys() for text in concept.labels + concept.phrases):
+            return None
+        target = rng.choice(concept.labels).lower()
+        if rng.random() < 0.5 and (found := self._row_and_name(layout)):
+            return Example(layout.screen, Query("read", target, context=found[2], text=target), ())
+        want = rng.choice(["field", "field", "click", "toggle"])
+        return Example(
+            layout.screen, Query(want, target, rng.choice(self._values) * (want == "field"), text=target), ()
+        )
+
+    def _row_action(self, layout: Layout) -> Example | None:
+        """Give a plain table's rows some actions, and ask for one that is there, one that isn't, or the record."""
+        rng = self._rng
+        if not layout.lists or not layout.columns[(rows := layout.lists[0])[0].end - 1] or len(rows) > 40:
+            return None
+        if any(each.role == "button" or "icon" in each.states for each in layout.screen.members(rows[0])):
+            return None
+        kinds = rng.sample(_ACTIONS[:3], 3) if rng.random() < 0.6 else rng.sample(_ACTIONS, 3)
+        labels, screen = [rng.choice(kind[0]) for kind in kinds[: rng.randint(1, 3)]], layout.screen
+        screen = _as_clickable_rows(screen, rows) if rng.random() < 0.5 else screen
+        layout = Layout(_with_actions(screen, rows, {label: rng.choice(["link", "button"]) for label in labels}))
+        if (found := self._row_and_name(layout)) is None or found[1] is not layout.lists[0]:
+            return None
+        kind = rng.choice(kinds)
+        target = rng.choice(kind[0] + kind[1])
+        answers = [each for each in layout.screen.members(found[0]) if each.name in kind[0]]
+        if answers:
+            return self._placed(layout, Query("click", target, text=target), answers, found)
+        absent = Example(layout.screen, Query("click", target, context=found[2], text=target), ())
+        return None if kind in _ACTIONS[:2] else absent
 
     def _header(self, layout: Layout) -> Example | None:
         """A column's header sorts by it, and the header's box selects every row."""
@@ -460,6 +505,20 @@ def _same_part(layout: Layout, element: Element, other: Element) -> bool:
         and columns[0] == columns[1]
         and (not other.is_control or element.name == other.name or other.role == "checkbox")
     )
+
+
+def _with_actions(screen: Screen, rows: list[Group], roles: dict[str, str]) -> Screen:
+    """Add a cell of controls to the end of each row."""
+    elements, groups = list(screen.elements), list(screen.groups)
+    for row in reversed(rows):
+        at, count, box = row.end, len(roles), elements[row.end - 1].box
+        elements[at:at] = [Element(f"{label}{at}", role, label, box=box) for label, role in roles.items()]
+        for index, group in enumerate(groups):
+            holds_row = group.kind != "cell" and group.start <= row.start and group.end >= at
+            shift = count * (group.start >= at)
+            groups[index] = replace(group, start=group.start + shift, end=group.end + (count if holds_row else shift))
+        groups.insert(0, Group("cell", at, at + count))
+    return replace(screen, elements=tuple(elements), groups=tuple(groups))
 
 
 def _as_clickable_rows(screen: Screen, rows: list[Group]) -> Screen:

@@ -18,17 +18,13 @@ class Contrast(NamedTuple):
 
     @property
     def held_out(self) -> bool:
-        return zlib.crc32(self.phrase.encode()) % 6 == 0
+        """Kept from the encoder, so that the ranker also sees how unfamiliar phrases score."""
+        return zlib.crc32(repr(self).encode()) % 10 == 0
 
 
 class Concept(NamedTuple):
     labels: list[str]
     phrases: list[str]
-
-    @property
-    def held_out(self) -> bool:
-        """Kept from the encoder, so that the ranker also sees how alike unfamiliar synonyms look."""
-        return zlib.crc32(self.labels[0].encode()) % 8 == 0
 
     def as_contrast(self, rng: random.Random) -> Contrast:
         return Contrast(rng.choice(self.phrases + self.labels[:2]), rng.choice(self.labels), [])

@@ -31,6 +31,9 @@ def answer(scene: Scene, clause: Clause) -> str:
         )
         if texts:
             return " ".join(text for text in texts if not any(text != other and text in other for other in texts))
+    words = literal(clause.target)
+    if words[:2] in (("number", "of"), ("count", "of")) and not scene.rank(scene.query(clause)).sure:
+        return str(count(scene, replace(clause, targets=(" ".join(words[2:]),))))
     if clause.values:
         clause = replace(clause, contexts=clause.contexts + clause.values)
     element = scene.find(replace(scene.query(clause), want="read")).element

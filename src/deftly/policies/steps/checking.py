@@ -49,9 +49,8 @@ def check(scene: Scene, clause: Clause) -> None:
     verdicts: list[Verdict] = []
 
     def holds() -> bool:
-        verdicts[:] = [judge(scene, replace(clause, values=(value,))) for value in clause.values] or [
-            judge(scene, clause)
-        ]
+        values = () if clause.numbers else clause.values
+        verdicts[:] = [judge(scene, replace(clause, values=(value,))) for value in values] or [judge(scene, clause)]
         return all(verdict.true == wanted for verdict in verdicts)
 
     # An error that fades away was still shown, so a negative check is never tried again.
@@ -71,6 +70,9 @@ def judge(scene: Scene, clause: Clause) -> Verdict:
     if clause.values and (fact := answering.page_fact(scene, clause)) is not None:
         return Verdict(mentions(fact, clause.value), f"it is {quote(fact)}")
     if clause.numbers and (expected := lexicon.count_in(" ".join(clause.numbers))) is not None:
+        stated = clause.text[clause.text.index(clause.numbers[0]) :]
+        if len(literal(stated)) > 2 and any(says(each.name, stated) for each in scene.screen.elements):
+            return Verdict(True, f"the screen says {quote(stated)}")
         return _count_is(scene, clause, expected)
     if clause.states:
         return _state_is(scene, clause)
@@ -92,7 +94,11 @@ def says(text: str, claim: str) -> bool:
     if (at := find_run(want, have)) >= 0:
         return at == 0 or have[at - 1] not in _NEGATIONS or len(have) > 40
     words = set(stems(claim)) - lexicon.FILLERS - {"is", "was", "has", "been", "are", "were", "it"}
-    return len(have) <= 40 and bool(words) and words <= set(stems(text)) and set(have) & _NEGATIONS <= set(want)
+    # "2 changed" is not said by "2 of 3 failed, 1 changed", nor "Ada Novak" by "Ada Byrne, Greta Novak".
+    loose = any(word.islower() for word in claim.split()) and len(have) <= len(want) + 8
+    numbers = {word for word in have if word[-1].isdigit()}
+    loose = loose and (numbers <= words or not numbers & words)
+    return loose and bool(words) and words <= set(stems(text)) and set(have) & _NEGATIONS <= set(want)
 
 
 def _message_is(scene: Scene, clause: Clause, tones: tuple[str, ...]) -> Verdict | None:

@@ -32,7 +32,8 @@ def set_value(scene: Scene, clause: Clause) -> None:
 
 
 def _field_for(scene: Scene, clause: Clause) -> Match:
-    query = scene.query(clause)
+    filled = (step.action.ref for step in scene.steps if isinstance(step.action, actions.Type) and step.action.text)
+    query = replace(scene.query(clause), filled=frozenset(filled))
     if not clause.target and not clause.contexts and not clause.positions:
         named = scene.rank(query).sure
         if named and named.element.role not in TYPED_ROLES:

@@ -48,9 +48,9 @@ def _shows(scene: Scene, menus: tuple[str, ...]) -> bool:
 
 def click(scene: Scene, clause: Clause) -> None:
     if not clause.target and not clause.positions:
-        if not (named := " ".join(clause.values or clause.contexts) or clause.subject * bool(clause.pronouns)):
+        if not (named := " ".join(clause.contexts) or clause.subject * bool(clause.pronouns)):
             raise Unsure("It doesn't say what to click.")
-        clause = replace(clause, targets=(named,), contexts=clause.contexts if clause.values else ())
+        clause = replace(clause, targets=(named,), contexts=())
     match = scene.find(scene.query(clause))
     element = match.element
     if (row := scene.layout.rows[scene.screen.places[element.ref]]) and any(
@@ -94,6 +94,10 @@ def keys_of(clause: Clause) -> list[str]:
 
 
 def press_keys(scene: Scene, clause: Clause) -> None:
+    labels = {element.name.lower() for element in scene.screen.elements if element.role in ("button", "link")}
+    if clause.value.lower() in labels - {"enter"} and "key" not in literal(clause.text):
+        # "Press Delete" means the button, where there is one.
+        return click(scene, replace(clause, verb="click", targets=clause.values, values=()))
     place = " ".join((clause.targets if clause.values else ()) + clause.contexts)
     ref = scene.find(Query("thing", place, text=place)).element.ref if lexicon.specific(place) else ""
     repeats = re.search(r"(?i)\b(twice|\w+ times)\b", clause.text)

@@ -18,6 +18,13 @@ _OPENING_OF_MODE = {"do": "", "read": "Tell me ", "check": "Check that "}
 _HAS_OPENING = re.compile(
     r"(?i)(check|verify|assert|ensure|confirm|expect|make sure|wh[aoie]\w*|how|read|tell|count|is|are|does)\b"
 )
+# An order that is misread as a question or a pause would be skipped and called done, so these must show what they are.
+_CUE_OF_VERB = {
+    "ask": re.compile(
+        r"(?i)\?|\b(wh\w+|how|tell|read|get|give|show|report|note|print|find|look|see|check|copy|return|extract|say|state|know|need|want|fetch|grab|quote|list|name|write down|jot)\b"
+    ),
+    "wait": re.compile(r"(?i)\b(wait\w*|pause|let|until|till|give|hold|hang|allow|sleep|once|when|after)\b"),
+}
 _NEEDS_VALUE = frozenset({"set", "with", "append", "search", "drag"})
 
 
@@ -35,8 +42,9 @@ def read_step(model: StepModel, step: str, mode: Mode) -> tuple[Clause, ...]:
         if mode != "do":
             clause = replace(clause, contexts=clause.contexts + clause.menus, menus=())
         accepted += _mended(clause, follows_submit, has_values)
-    for clause in accepted:
-        _require_whole(clause, quote(clause.text) if len(accepted) > 1 else "It")
+    for place, clause in enumerate(accepted):
+        follows_its_like = mode != "do" or (place > 0 and accepted[place - 1].verb == clause.verb)
+        _require_whole(clause, quote(clause.text) if len(accepted) > 1 else "It", follows_its_like)
     return tuple(accepted)
 
 
@@ -45,13 +53,18 @@ def _mended(clause: Clause, follows_submit: bool, has_values: bool) -> list[Clau
     match clause.verb:
         case "with" if not follows_submit:
             clause = replace(clause, verb="set")
+        case "set" | "with" if len(clause.targets) == len(clause.values) > 1:
+            pairs = zip(clause.targets, clause.values, strict=True)
+            return [replace(clause, targets=(target,), values=(value,)) for target, value in pairs]
         case "submit" if clause.values:
             return [replace(clause, values=()), *(Clause("with", value, values=(value,)) for value in clause.values)]
         case "submit" if not has_values:
             clause = replace(clause, verb="click")
         case "click" if has_values:
             clause = replace(clause, verb="submit")
-        case "click" if clause.values and clause.targets:
+        case "click" if clause.values and not clause.targets:
+            clause = replace(clause, targets=clause.values, values=())
+        case "click" if clause.values:
             clause = replace(clause, contexts=clause.contexts + clause.values, values=())
         case "press" if not keys_of(clause):
             clause = replace(clause, verb="click", targets=clause.values or clause.targets, values=())
@@ -69,10 +82,11 @@ def _mended(clause: Clause, follows_submit: bool, has_values: bool) -> list[Clau
     return [clause]
 
 
-def _require_whole(clause: Clause, it: str) -> None:
+def _require_whole(clause: Clause, it: str, follows_its_like: bool) -> None:
     if clause.verb == "goal":
         raise Unsure(f"{it} needs planning or judgement. Give it as single steps.")
-    if clause.confidence < SURE_VERB:
+    cue = _CUE_OF_VERB.get(clause.verb)
+    if clause.confidence < SURE_VERB or (cue and not cue.search(clause.text) and not follows_its_like):
         raise Unsure(f"{it} doesn't clearly say what to do. Begin with a verb, such as click, type or check.")
     if clause.verb in _NEEDS_VALUE and not clause.values:
         raise Unsure(f"{it} gives no value that can be made out. Put the value in quotation marks.")

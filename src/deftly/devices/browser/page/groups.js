@@ -46,7 +46,7 @@ function groupOf(node, tag, inside, columns) {
 }
 
 const isHeaderCell = (cell) => cell.localName === "th" || cell.getAttribute("role") === "columnheader";
-const isHeaderRow = (row) => row.parentElement?.localName === "thead" || (row.childElementCount > 1 && isHeaderCell(row.lastElementChild) && isHeaderCell(row.children[1]));
+const isHeaderRow = (row) => row.parentElement?.localName === "thead" || (row.childElementCount > 1 && isHeaderCell(row.lastElementChild) && isHeaderCell(row.children[1]) && (isHeaderCell(row.firstElementChild) || row === row.closest("table")?.rows[0]));
 
 function columnOf(cell, columns) {
   const row = cell.parentElement;
