@@ -34,6 +34,14 @@ _ACTIONS = [
     (["Download", "Export"], ["download icon", "Save a copy"]),
     (["Reject", "Decline"], ["Refuse", "Turn down"]),
 ]
+_AGREEING = (
+    ["OK", "Yes", "Confirm", "Yes, I'm sure", "Continue", "Proceed"],
+    ["Confirm", "Confirm the deletion", "Accept", "Yes", "OK", "Go ahead", "Agree"],
+)
+_REFUSING = (
+    ["Cancel", "No", "Keep it", "No, go back"],
+    ["Cancel", "Dismiss", "No", "Decline", "Back out", "Never mind", "Abort"],
+)
 _OPENERS = {"view", "edit", "show", "open", "detail"}
 
 
@@ -53,7 +61,7 @@ class Generator:
     def example(self, layout: Layout) -> Example | None:
         """One try. Many screens lack what a kind of query needs."""
         makers: dict[Callable[[Layout], Example | None], int] = {
-            self._by_name: 16, self._by_synonym: 5, self._foreign: 9, self._row_action: 22,
+            self._by_name: 16, self._by_synonym: 5, self._foreign: 9, self._dialog: 4, self._row_action: 22,
             self._by_contrast: 9, self._near_miss: 6, self._header: 6, self._by_place: 4,
             self._field: 16, self._choice: 10, self._in_row: 24,
             self._record: 34, self._cell: 22, self._labelled_value: 6, self._search: 3, self._under_heading: 6,
@@ -188,6 +196,36 @@ class Generator:
         want = rng.choice(["field", "field", "click", "toggle"])
         return Example(
             layout.screen, Query(want, target, rng.choice(self._values) * (want == "field"), text=target), ()
+        )
+
+    def _dialog(self, layout: Layout) -> Example | None:
+        """A question with two answers. With so little to choose from, it is easy to choose wrongly."""
+        rng = self._rng
+        if (place := self._pick(layout, lambda each: each.is_control)) is None:
+            return None
+        act, subject = rng.choice(rng.choice(_ACTIONS[2:])[0]), rng.choice(self._names)
+        question = rng.choice(
+            [f"{act} {subject}?", f"Are you sure you want to {act.lower()} this item?", "Are you sure?"]
+        )
+        yes, no = rng.choice([*_AGREEING[0], act, act]), rng.choice(_REFUSING[0])
+        buttons = [
+            Element("yes", "button", yes, states=frozenset(rng.sample(["submit", "focused"], rng.randint(0, 2)))),
+            Element("no", "button", no),
+        ]
+        elements = (Element("t0", rng.choice(["text", "heading"]), question), *rng.sample(buttons, 2))
+        screen = replace(layout.screen, elements=elements, groups=(Group("dialog", 0, 3),))
+        target, answers = rng.choice(
+            [
+                (rng.choice([yes, *_AGREEING[1]]), ("yes",)),
+                (rng.choice([no, *_REFUSING[1]]), ("no",)),
+                (layout.elements[place].name, ()),
+            ]
+        )
+        if not answers and set(stems(target)) & set(stems(" ".join([question, *_AGREEING[1], *_REFUSING[1], yes, no]))):
+            return None
+        context = rng.choice(["", "", "", "dialog", "pop-up"]) if answers else ""
+        return Example(
+            screen, Query("click", target, context=context, text=target, refers_back=rng.random() < 0.2), answers
         )
 
     def _row_action(self, layout: Layout) -> Example | None:
