@@ -7,7 +7,7 @@ from pathlib import Path
 from deftly.models.step_model import WEIGHTS
 from deftly.training import captures
 
-UPDATES = 9000
+UPDATES = 6000
 # The ranker is first trained without these apps, to measure it on apps that it hasn't seen.
 MEASURED_APPS = ("roundup", "sqladmin", "tabler-classic", "django-unfold")
 

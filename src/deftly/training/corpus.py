@@ -9,7 +9,7 @@ from deftly.models.encoder import Encoder
 from deftly.models.layout import Layout
 from deftly.training import examples, phones, synonyms, tagged
 from deftly.training.examples import Example
-from deftly.training.generator import Generator
+from deftly.training.generation import Generator
 from deftly.training.ranker import Case, case_of
 
 WRITTEN_REPEATS = 3

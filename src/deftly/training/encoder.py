@@ -22,7 +22,7 @@ from deftly.training.network import Network, pretrained
 from deftly.training.tagged import Labelled, TaggedClause
 from deftly.training.variation import Variation
 
-STEPS_PER_BATCH, CONTRASTS_PER_BATCH, ANCHORS_PER_BATCH, MESSAGES_PER_BATCH = 18, 12, 6, 4
+STEPS_PER_BATCH, CONTRASTS_PER_BATCH, ANCHORS_PER_BATCH, MESSAGES_PER_BATCH = 22, 12, 6, 4
 FROZEN_LAYERS = 2
 
 
@@ -150,7 +150,7 @@ def train(data: Path, work: Path, labels: list[str], updates: int) -> Network:
             + 1.0 * (1 - (plain * anchored[picked]).sum(-1)).mean()
         )
         optimiser.zero_grad()
-        loss.backward()
+        loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(body, 1.0)
         optimiser.step()
         schedule.step()

@@ -37,17 +37,6 @@ def written(folder: Path, screens: dict[str, Screen]) -> Iterator[tuple[str, Exa
         yield name, Example(screens[name], query, refs, answer.endswith("?"))
 
 
-def without(screen: Screen, refs: set[str]) -> Screen:
-    """The screen as it would be if these elements were not there."""
-    places, kept = [0], []
-    for element in screen.elements:
-        if element.ref not in refs:
-            kept.append(element)
-        places.append(len(kept))
-    groups = (replace(group, start=places[group.start], end=places[group.end]) for group in screen.groups)
-    return replace(screen, elements=tuple(kept), groups=tuple(group for group in groups if group.span))
-
-
 def with_history(example: Example, subjects: list[str], rng: random.Random) -> Example:
     """A live step has steps before it, which mostly have no bearing on it."""
     query, screen = example.query, example.screen

@@ -5,7 +5,6 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-
 from deftly.training.tagged import lines_in
 
 _KIND_WORDS = ["button", "link", "field", "box", "icon", "tab", "page", "list", "option", "column"]
