@@ -11,12 +11,12 @@ from deftly.data import actions
 from deftly.data.keys import chord
 from deftly.data.screen import Element, Screen
 from deftly.data.text import mentions
-from deftly.devices.browser.addresses import absolute
 from deftly.models.clauses import START_SCORE, decode
 from deftly.models.lexicon import ordinal_in
 from deftly.models.pieces import pack
 from deftly.models.words import split_words
-from deftly.session.secrets import Redactor
+from deftly.session.addresses import absolute
+from deftly.session.guards.redaction import Redactor
 from deftly.session.tasks import split_task
 from deftly.session.verification import holds_as_typed
 
@@ -88,7 +88,7 @@ def test_lists_as_people_save_them_give_the_same_steps(steps, marker, ending, op
 @given(st.text(min_size=4).filter(lambda text: len(text.strip()) >= 4 and "•" not in text), st.text(), st.text())
 def test_a_secret_never_survives_redaction(secret, before, after):
     redact = Redactor()
-    redact.add(secret)
+    redact.add(secret, "•")
     assert secret not in redact({"said": [before + secret + after]})["said"][0]
 
 

@@ -96,25 +96,23 @@ def decisions(urls, app, *_) -> None:
 
     from deftly.models.step_model import StepModel
     from deftly.policies.steps.policy import StepPolicy
-    from deftly.training.examples import without
 
     screens = []
     for url in urls.values():
         app.act(f"navigate {url}")
         screen = app.look(whole=True)
         if len(screen.elements) >= 100:
-            screens.append(without(screen, {element.ref for element in screen.elements[100:]}))
+            screens.append(screen.without({element.ref for element in screen.elements[100:]}))
     app.find("the first link")
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     times = []
     for step in STEPS:
         for screen in screens:
             policy = StepPolicy(StepModel())
-            policy.rank("Press the button", without(screen, {element.ref for element in screen.elements[2:]}))
+            policy.rank("Press the button", screen.without({element.ref for element in screen.elements[2:]}))
             times.append(timed(policy.rank, step, screen)[0])
-    print(
-        f"DECISION on {len(screens)} screens: median {median(times):.0f} ms, slowest {max(times):.0f} ms; {megabytes:.0f} MB"
-    )
+    print(f"DECISION on {len(screens)} screens: median {median(times):.0f} ms, slowest {max(times):.0f} ms")
+    print(f"MEMORY of the process: {megabytes:.0f} MB")
 
 
 def start(urls, _, __, browser_use) -> None:

@@ -13,7 +13,8 @@ POLICY = "default-src 'self' data:; style-src 'self' data: 'unsafe-inline'; scri
 # A spinner in the idle browser would take processor time from the one being timed.
 STILL = "<style>*, ::before, ::after { animation-iteration-count: 1 !important }</style>"
 PROBE = """<aside style="position: fixed; inset: 0 auto auto 0; z-index: 2147483647; background: white; padding: 6px">
-<button id="probe-now">Nudge</button> <button id="probe-later">Fetch later</button> <b id="probe-count">Nudged 0 times</b>
+<button id="probe-now">Nudge</button> <button id="probe-later">Fetch later</button>
+<b id="probe-count">Nudged 0 times</b>
 </aside><script src="/probe.js"></script>"""
 PROBE_SCRIPT = """let nudges = 0;
 const nudge = () => { document.getElementById("probe-count").textContent = `Nudged ${++nudges} times`; };

@@ -5,7 +5,23 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from deftly.api import browser
-    from deftly.data.errors import ActionFailed, BadInput, CheckFailed, DeviceLost, Error, SetupError, StaleRef, Unsure
+    from deftly.data.errors import (
+        ActionFailed,
+        BadInput,
+        Blocked,
+        Cancelled,
+        CheckFailed,
+        DeviceLost,
+        Error,
+        NeedsPerson,
+        SetupError,
+        StaleRef,
+        StepLimit,
+        Stuck,
+        TimeLimit,
+        Unsure,
+        Unverified,
+    )
     from deftly.data.results import Match, Result, Step
     from deftly.data.screen import Element, Screen
     from deftly.session.session import Session
@@ -14,18 +30,25 @@ __version__ = "0.1.0"
 __all__ = [
     "ActionFailed",
     "BadInput",
+    "Blocked",
+    "Cancelled",
     "CheckFailed",
     "DeviceLost",
     "Element",
     "Error",
     "Match",
+    "NeedsPerson",
     "Result",
     "Screen",
     "Session",
     "SetupError",
     "StaleRef",
     "Step",
+    "StepLimit",
+    "Stuck",
+    "TimeLimit",
     "Unsure",
+    "Unverified",
     "browser",
 ]
 _HOMES = ("data.errors", "data.screen", "data.results", "api")

@@ -21,14 +21,27 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="deftly",
         description="Carry out plain-language steps in a browser, with no LLM and no key.",
-        epilog="Exit status: 0 done, 1 failed, 2 bad input or set-up, 3 unsure.",
+        epilog="Exit status: 0 done, 1 failed, 2 bad input or set-up, 3 unsure or needs a person.",
     )
     parser.add_argument("--version", action="version", version=f"deftly {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     target = _Parser(add_help=False)
-    where = target.add_mutually_exclusive_group(required=True)
+    where = target.add_mutually_exclusive_group()
     where.add_argument("--url", help="the page to start at: an address or a file")
     where.add_argument("--demo", action="store_true", help="start at the bundled demo page")
+    target.add_argument("--profile", metavar="NAME", help="stay signed in between runs under this name")
+    target.add_argument("--cdp", metavar="URL", help="use a running browser, such as http://localhost:9222")
+    target.add_argument(
+        "--allow", metavar="HOST", action="append", default=[], help="reach only the start and these hosts"
+    )
+    target.add_argument("--var", metavar="K=V", action="append", default=[], help="the value of {K}")
+    target.add_argument(
+        "--secret",
+        metavar="NAME[@HOST]",
+        action="append",
+        default=[],
+        help="{NAME} is the environment variable NAME, kept hidden",
+    )
     target.add_argument("--show", action="store_true", help="show the browser's window")
     target.add_argument("--json", action="store_true", help="print the result as JSON")
 
@@ -36,6 +49,8 @@ def _parser() -> argparse.ArgumentParser:
     task = run.add_mutually_exclusive_group()
     task.add_argument("task", nargs="?", metavar="TASK", help="a sentence, or steps on separate lines")
     task.add_argument("-f", "--file", type=Path, help="read the steps from this file")
+    run.add_argument("--max-steps", metavar="N", type=int, help="stop after this many actions (default 1000)")
+    run.add_argument("--timeout", metavar="SECONDS", type=float, help="stop after this long (default 1800)")
     look = commands.add_parser("look", parents=[target], help="print the compact screen")
     look.add_argument("--whole", action="store_true", help="include what lies beyond the viewport")
     find = commands.add_parser("find", parents=[target], help="rank the elements that fit a description")
@@ -45,7 +60,10 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: list[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    if options.command != "doctor" and options.url is None and not options.demo and options.cdp is None:
+        parser.error("say where to work, with --url, --cdp or --demo")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         from deftly.cli.commands import execute

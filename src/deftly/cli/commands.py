@@ -1,12 +1,19 @@
 """The commands. Each is a call to the Python API and a way to print its result."""
 
+import os
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from deftly.cli.output import progress, say, say_json, tell
-from deftly.data.errors import Error
+from deftly.data.errors import BadInput, Error
 from deftly.data.results import Result
 from deftly.session.tasks import read_task, split_task
+
+if TYPE_CHECKING:
+    from deftly.devices.browser.device import BrowserDevice
+    from deftly.session.runlog import Listener
+    from deftly.session.session import Session
 
 DEMO = Path(__file__).parent.parent / "demo"
 FOUND_SHOWN = 5
@@ -24,19 +31,37 @@ def execute(options: Namespace) -> int:
     return 0
 
 
-def _url(options: Namespace) -> str:
-    return (DEMO / "shop.html").as_uri() if options.demo else options.url
+def _open(options: Namespace, progress: "Listener | None" = None) -> "Session[BrowserDevice]":
+    if malformed := [pair for pair in options.var if "=" not in pair]:
+        raise BadInput(f"--var takes NAME=VALUE, not {malformed[0]!r}.")
+    names = {key: key.partition("@")[0] for key in options.secret}
+    if any("=" in name for name in names.values()):
+        raise BadInput("--secret takes only the name of an environment variable, so that its value stays out of sight.")
+    if unset := [name for name in names.values() if name not in os.environ]:
+        raise BadInput(f"--secret {unset[0]} reads the environment variable {unset[0]}, which is not set.")
+    from deftly.api import browser
+
+    limits = {name: value for name in ("max_steps", "timeout") if (value := getattr(options, name, None)) is not None}
+    return browser(
+        (DEMO / "shop.html").as_uri() if options.demo else options.url,
+        show=options.show,
+        profile=options.profile,
+        cdp=options.cdp,
+        variables=dict(pair.split("=", 1) for pair in options.var),
+        secrets={key: os.environ[name] for key, name in names.items()},
+        allow=options.allow,
+        progress=progress,
+        **limits,
+    )
 
 
 def run(options: Namespace) -> None:
     file = options.file or (DEMO / "steps.txt" if options.demo and options.task is None else None)
     task = read_task(file) if file else options.task or ""
     split_task(task)
-    from deftly.api import browser
-
-    with browser(_url(options), show=options.show, progress=progress) as app:
-        result = app.do(task)
-    tell(f"Log: {result.log}")
+    with _open(options, progress) as app:
+        result = app.do(task, last=options.cdp is None)
+    tell("\n".join([*(f"Downloaded: {file}" for file in result.files), f"Log: {result.log}"]))
     if options.json:
         say_json(result.to_json())
     else:
@@ -44,17 +69,13 @@ def run(options: Namespace) -> None:
 
 
 def look(options: Namespace) -> None:
-    from deftly.api import browser
-
-    with browser(_url(options), show=options.show) as app:
+    with _open(options) as app:
         screen = app.look(whole=options.whole)
     say_json(screen.to_json()) if options.json else say(str(screen))
 
 
 def find(options: Namespace) -> None:
-    from deftly.api import browser
-
-    with browser(_url(options), show=options.show) as app:
+    with _open(options) as app:
         matches = app.find(options.text)[:FOUND_SHOWN]
     if options.json:
         say_json([match.to_json() for match in matches])

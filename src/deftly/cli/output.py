@@ -5,7 +5,7 @@ import re
 import sys
 from typing import Any
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 OUTCOME_LENGTH = 160
 
 
@@ -28,7 +28,8 @@ def progress(record: dict[str, Any]) -> None:
         if element:
             arguments = [f'{element["role"]} "{element["name"][:40]}"', *(a for a in arguments if a != element["ref"])]
         outcome = record["outcome"][:OUTCOME_LENGTH] + "…" * (len(record["outcome"]) > OUTCOME_LENGTH)
+        outcome = f"{record['reason']}; {outcome}" if "reason" in record else outcome
         tell(f"    {' '.join([verb, *arguments])} → {outcome} ({record['seconds']:.2f} s)")
     elif record["event"] == "step":
-        answer = f" → {record['answer']}" if "answer" in record else ""
+        answer = f" → {' '.join(record['answer'].split())}" if "answer" in record else ""
         tell(f"{record['status']:>4} {record['number']}. {record['text']}{answer} ({record['seconds']:.2f} s)")

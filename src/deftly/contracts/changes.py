@@ -1,10 +1,10 @@
 """Say how one screen differs from another."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from deftly.data.screen import Element, Screen
+from deftly.data.text import quoted
 
 QUOTED_TEXTS = 6
 QUOTED_LENGTH = 200
@@ -12,11 +12,30 @@ _STATE_ENDS = {"checked": "unchecked", "selected": "unselected", "expanded": "co
 
 
 def quote(text: str) -> str:
-    return json.dumps(text if len(text) <= QUOTED_LENGTH else f"{text[:QUOTED_LENGTH]}…", ensure_ascii=False)
+    return quoted(text if len(text) <= QUOTED_LENGTH else f"{text[:QUOTED_LENGTH]}…")
 
 
 def changes(before: Screen, after: Screen) -> Iterator[str]:
     moved = before.url != after.url
+    if (before.tab, len(before.tabs)) != (after.tab, len(after.tabs)):
+        how = (
+            "a new tab opened"
+            if len(after.tabs) > len(before.tabs)
+            else "a tab closed"
+            if len(after.tabs) < len(before.tabs)
+            else "switched tabs"
+        )
+        yield f"{how}, now in tab {after.tab or 1} of {len(after.tabs) or 1}"
+    if restless := [
+        element for element in after.elements if "restless" in element.states and not before.get(element.ref)
+    ]:
+        # What changes by itself is no result of the action.
+        replaced = {
+            old.ref
+            for old in before.elements
+            if not after.get(old.ref) and any(_overlap(old, new) for new in restless[:50])
+        }
+        before, after = before.without(replaced), after.without({element.ref for element in restless})
     if moved:
         yield f"now at {quote(after.title)} {after.url}"
     elif before.title != after.title:
@@ -42,6 +61,11 @@ def new_messages(before: Screen, after: Screen) -> list[tuple[str, str]]:
     messages = (group for group in after.groups if group.kind == "message")
     fresh = (group for group in messages if any(before.get(element.ref) is None for element in after.members(group)))
     return list(dict.fromkeys((group.name, after.text_of(group)) for group in fresh))
+
+
+def _overlap(first: Element, second: Element) -> bool:
+    a, b = first.box, second.box
+    return a.x0 < b.x1 and b.x0 < a.x1 and a.y0 < b.y1 and b.y0 < a.y1
 
 
 def _element_changes(old: Element, new: Element) -> Iterator[str]:

@@ -1,10 +1,15 @@
 """What the session needs of a screen and its input."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
 from deftly.data.actions import Action
 from deftly.data.screen import Screen
+
+# Why an address may not be opened, or None if it may.
+Judge = Callable[[str], str | None]
 
 
 @dataclass(frozen=True)
@@ -30,15 +35,21 @@ class Effect:
     # What the field really holds after typing, even where the screen masks it.
     typed: str | None = None
     settled: bool = True
+    # Why the judge refused the page that the action led to.
+    denial: str = ""
+    files: tuple[Path, ...] = ()
 
 
 class Device(Protocol):
     def observe(self, scope: Scope) -> Screen: ...
 
-    def perform(self, action: Action, scope: Scope) -> Effect:
+    def perform(self, action: Action, scope: Scope, seconds: float | None = None) -> Effect:
         """Act and wait for the work that this starts. Raises ActionFailed, with nothing done, if it can't."""
 
     def await_change(self, seconds: float, *, only_if_busy: bool) -> bool:
         """Whether the screen changed since it was last read, or within this time."""
+
+    def confine(self, judge: Judge, *, every_request: bool) -> None:
+        """From now on ask the judge before opening any document, or before any request at all."""
 
     def close(self) -> None: ...

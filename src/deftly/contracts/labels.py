@@ -6,6 +6,7 @@ from dataclasses import replace
 from deftly.data.screen import FIELD_ROLES, TOGGLE_ROLES, Element
 
 LONGEST_LABEL = 60
+LARGEST_TOOLBAR = 60
 _WEAK_NAMES = frozenset({"unnamed", "placeholder"})
 
 
@@ -17,6 +18,8 @@ def label_fields(elements: Sequence[Element]) -> tuple[Element, ...]:
         before = [near for near in range(max(place - 2, 0), place) if elements[near].name != "*"][-1:]
         after = [place + 1] if field.role in TOGGLE_ROLES and place + 1 < len(elements) else []
         near = next((near for near in (*after, *before) if _labels(labelled[near], field)), None)
+        if near is None and "multiline" in field.states:
+            near = _above_toolbar(elements, place)
         if near is None:
             continue
         label = elements[near]
@@ -28,6 +31,20 @@ def label_fields(elements: Sequence[Element]) -> tuple[Element, ...]:
             labelled[place] = replace(field, name=name, hint=hint, states=field.states - _WEAK_NAMES)
             labelled[near] = replace(label, states=label.states | {"label"})
     return tuple(labelled)
+
+
+def _above_toolbar(elements: Sequence[Element], place: int) -> int | None:
+    """An editor's label lies above its row of buttons."""
+    field = elements[place]
+    for near in reversed(range(max(place - LARGEST_TOOLBAR, 0), place)):
+        if elements[near].role != "button":
+            tools = elements[near + 1 : place]
+            top = min((tool.box.y0 for tool in tools), default=0)
+            fits = len(tools) > 2 and field.box.y0 - top < 120
+            return (
+                near if fits and _labels(elements[near], replace(field, box=field.box._replace(y0=top - 12))) else None
+            )
+    return None
 
 
 def _labels(text: Element, field: Element) -> bool:

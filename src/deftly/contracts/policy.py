@@ -15,7 +15,13 @@ class Hands(Protocol):
 
     def look(self) -> Screen: ...
 
-    def act(self, action: Action, confidence: float = 1.0) -> Step: ...
+    def act(self, action: Action, confidence: float = 1.0, reason: str = "") -> Step: ...
+
+    def expand(self, text: str) -> str:
+        """With variables filled in. Secrets stay names."""
+
+    def as_plain_text(self, text: str) -> str:
+        """Text from a screen, made safe to type: nothing in it is taken for a variable or a secret."""
 
     def await_change(self, seconds: float, *, only_if_busy: bool) -> bool: ...
 

@@ -68,7 +68,7 @@ class Type(_Base):
 
 @dataclass(frozen=True)
 class Press(_Base):
-    """Press a key or a chord such as Ctrl+A, in an element or wherever the focus is."""
+    """Press keys, such as "Ctrl+A, Delete", in an element or wherever the focus is."""
 
     verb = "press"
     keys: str
@@ -98,6 +98,39 @@ class Uncheck(_Base):
 
     verb = "uncheck"
     ref: str
+
+
+@dataclass(frozen=True)
+class Upload(_Base):
+    """Give a file to a file field, to a control that asks for one, or to the chooser that is open."""
+
+    verb = "upload"
+    path: str
+    ref: str = ""
+
+
+@dataclass(frozen=True)
+class Seek(_Base):
+    """Scroll through the region that holds an element, until it shows all the words of a text."""
+
+    verb = "seek"
+    ref: str
+    text: str
+
+
+@dataclass(frozen=True)
+class SwitchTab(_Base):
+    """Go to a tab. The first is 1."""
+
+    verb = "tab"
+    number: str
+
+
+@dataclass(frozen=True)
+class CloseTab(_Base):
+    """Close this tab, and return to the one used before it."""
+
+    verb = "close_tab"
 
 
 @dataclass(frozen=True)
@@ -175,8 +208,8 @@ class Extract(_Base):
     ref: str = ""
 
 
-Action = (Click | DoubleClick | RightClick | Hover | Type | Press | Select | Check | Uncheck) | (
-    Scroll | Reveal | Drag | Navigate | Back | Forward | Reload | Wait | Extract
+Action = (Click | DoubleClick | RightClick | Hover | Type | Press | Select | Check | Uncheck | Upload) | (
+    Scroll | Seek | SwitchTab | CloseTab | Reveal | Drag | Navigate | Back | Forward | Reload | Wait | Extract
 )
 ACTIONS: dict[str, type[Action]] = {kind.verb: kind for kind in get_args(Action)}
 

@@ -33,6 +33,57 @@ class StaleRef(ActionFailed):
     """A ref's element is gone, or now means something else."""
 
 
+class Covered(ActionFailed):
+    """Something lies over the element. `refs` are those of what it holds."""
+
+    def __init__(self, cause: str, refs: Sequence[str]) -> None:
+        super().__init__(cause)
+        self.refs = tuple(refs)
+
+
+class Unverified(ActionFailed):
+    """An action was made, and no result of it was seen."""
+
+    status = "unverified"
+
+
+class Blocked(Error):
+    """A guard refused an address, a file or the use of a secret."""
+
+    status = "blocked"
+
+
+class Stuck(Error):
+    """A model keeps making the same action on the same screen."""
+
+    status = "stuck"
+
+
+class StepLimit(Error):
+    """The task has used up its actions."""
+
+    status = "step-limit"
+
+
+class TimeLimit(Error):
+    """The task has used up its time."""
+
+    status = "time-limit"
+
+
+class NeedsPerson(Error):
+    """An approval, a hand-over or a dialog waits for a person."""
+
+    status = "needs-person"
+    exit_code = 3
+
+
+class Cancelled(Error):
+    """A person said no, or stopped the task."""
+
+    status = "cancelled"
+
+
 class CheckFailed(Error, AssertionError):
     """The screen doesn't hold what a check expects."""
 

@@ -1,33 +1,37 @@
 """The compact text of a screen. Brackets and bars are ours alone, so screen text can't pose as an element."""
 
-import json
+import re
 from collections.abc import Iterator
 
 from deftly.data.screen import Element, Group, Screen
+from deftly.data.text import quoted
 
 SHOWN_STATES = ("checked", "selected", "expanded", "collapsed", "disabled", "readonly", "required", "invalid")
 SHOWN_OPTIONS = 6
 SHOWN_URL = 80
 # A label is said by its field; a concealed control shows only on hover.
 _UNSAID = frozenset({"label", "concealed"})
-_DISARM = str.maketrans("[]|", "()¦")
+_DISARM = str.maketrans("[]［］⟦⟧|｜", "()()()¦¦")
 
 
 def render(screen: Screen) -> str:
     url = screen.url.removeprefix("https://").removeprefix("http://")
-    heading = f"[page {_quote(screen.title)} {url[:SHOWN_URL].translate(_DISARM)}{'…' * (len(url) > SHOWN_URL)}]"
+    heading = f"[page {_quote(screen.title)} {_bare(url[:SHOWN_URL])}{'…' * (len(url) > SHOWN_URL)}]"
     notes = [*screen.beyond, *(f"{group.omitted} rows not read" for group in screen.groups if group.omitted)]
     body = "".join(_pieces(screen)).strip() or "[blank]"
+    if screen.tabs:
+        tabs = ", ".join(f"{number} {_quote(title[:40])}" for number, title in enumerate(screen.tabs, 1))
+        heading += f"\n[tab {screen.tab} of: {tabs}]"
     return "\n".join([heading, body, *([f"[more: {'; '.join(notes).translate(_DISARM)}]"] if notes else [])])
 
 
 def describe(element: Element) -> str:
     """One element. A link is the commonest control, so its role goes unsaid."""
-    name, states = element.name.translate(_DISARM), [state for state in SHOWN_STATES if state in element.states]
+    name, states = _bare(element.name), [state for state in SHOWN_STATES if state in element.states]
     if element.role == "image":
         return f"[image {_quote(name)}]"
     if not element.is_control:
-        return f"# {name}" if element.role == "heading" else name
+        return f"# {name}" if element.role == "heading" else re.sub(r"^#(?= |$)", "№", name)
     if element.role == "link" and not states:
         return f"[{element.ref} {name}]"
     words = [f"{element.role}#{element.ref}", *([_quote(name)] if name else [])]
@@ -39,8 +43,13 @@ def describe(element: Element) -> str:
     return f"[{' '.join(words + states)}]"
 
 
+def _bare(text: str) -> str:
+    text = text.translate(_DISARM)
+    return text if text.isprintable() else "".join(mark if mark.isprintable() else " " for mark in text)
+
+
 def _quote(text: str) -> str:
-    return json.dumps(text.translate(_DISARM), ensure_ascii=False)
+    return quoted(text.translate(_DISARM))
 
 
 def _pieces(screen: Screen) -> Iterator[str]:

@@ -39,6 +39,9 @@ class Step:
     messages: tuple[tuple[str, str], ...] = ()
     # Why the action can't be called done, although it was made.
     fault: str = ""
+    # Why it was made, if no step asked for it.
+    reason: str = ""
+    files: tuple[Path, ...] = ()
 
     @property
     def outcome(self) -> str:
@@ -53,7 +56,7 @@ class Step:
             "element": self.element and self.element.to_json(),
             "outcome": self.outcome,
             "seconds": round(self.seconds, 3),
-        }
+        } | {key: known for key, known in {"reason": self.reason, "files": list(map(str, self.files))}.items() if known}
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,11 @@ class Result:
     answer: str | None
     steps: tuple[Step, ...]
     log: Path | None = None
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """What was downloaded."""
+        return tuple(file for step in self.steps for file in step.files)
 
     def to_json(self) -> dict[str, Any]:
         steps = [step.to_json() for step in self.steps]

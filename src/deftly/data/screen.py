@@ -1,8 +1,11 @@
 """What is on a screen, whichever device it came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
+
+from deftly.data.text import quoted
 
 PASSIVE_ROLES = frozenset({"text", "heading", "image"})
 TYPED_ROLES = frozenset({"textbox", "combobox"})
@@ -36,6 +39,8 @@ class Element:
     options: tuple[str, ...] = ()
     # Equal for elements whose clicks do the same. For a link, its address.
     effect: str = ""
+    # The origin of its frame, if it is in one.
+    site: str = ""
     color: tuple[int, int, int] | None = None
 
     @property
@@ -44,7 +49,7 @@ class Element:
 
     def __str__(self) -> str:
         name = self.name if len(self.name) <= 60 else f"{self.name[:59]}…"
-        return f'{self.role} "{name}"'
+        return f"{self.role} {quoted(name)}"
 
     def to_json(self) -> dict[str, Any]:
         always = {"ref": self.ref, "role": self.role, "name": self.name, "value": self.value, "box": list(self.box)}
@@ -69,6 +74,13 @@ class Group:
         return range(self.start, self.end)
 
 
+class Region(NamedTuple):
+    """Something that scrolls, known by an element in it. A virtual one draws only the rows near its viewport."""
+
+    ref: str
+    virtual: bool
+
+
 @dataclass(frozen=True)
 class Screen:
     """Elements in reading order. `str(screen)` is exactly what a language model is shown."""
@@ -84,6 +96,13 @@ class Screen:
     beyond: tuple[str, ...] = ()
     # What a dialog or an open menu covers.
     covered: tuple[Element, ...] = ()
+    regions: tuple[Region, ...] = ()
+    # The titles of the tabs if there are several, and the number of this one.
+    tabs: tuple[str, ...] = ()
+    tab: int = 0
+    # The kind of native dialog that this is, if it is one.
+    prompt: str = ""
+    language: str = ""
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -109,6 +128,12 @@ class Screen:
 
     def text_of(self, group: Group) -> str:
         return " ".join(filter(None, (element.name for element in self.members(group))))
+
+    def without(self, refs: set[str]) -> "Screen":
+        places = [0, *accumulate(element.ref not in refs for element in self.elements)]
+        groups = (replace(group, start=places[group.start], end=places[group.end]) for group in self.groups)
+        kept = tuple(element for element in self.elements if element.ref not in refs)
+        return replace(self, elements=kept, groups=tuple(group for group in groups if group.span))
 
     def __str__(self) -> str:
         from deftly.data.rendering import render

@@ -1,5 +1,6 @@
 """Text reduced to comparable words."""
 
+import json
 import re
 import unicodedata
 from functools import lru_cache
@@ -9,6 +10,7 @@ _TOKEN = re.compile(
     r"[\u3040-\u30ff\u4e00-\u9fff]|(?:(?<![\w.,-])-)?\d+(?:[.,]\d+)*|[^\W\d_\u3040-\u30ff\u4e00-\u9fff]+"
 )
 _IGNORED = re.compile(r"[\u0300-\u036f]|(?<=\b[a-z])-(?=[a-z]{3})|['’]s\b|\(s\)")
+_UNSAFE = re.compile(r"[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]")
 _GROUPED_NUMBER = re.compile(r"-?\d{1,3}(,\d{3})+(\.\d+)?")
 
 
@@ -34,6 +36,11 @@ def find_run(part: Tokens, whole: Tokens) -> int:
 def mentions(text: str, part: str) -> bool:
     """Whole words only: "Unpaid" doesn't mention "paid", nor "1042" "104"."""
     return find_run(literal(part), literal(text)) >= 0 if literal(part) else part.strip() in text
+
+
+def quoted(text: str) -> str:
+    """A JSON string that can't break a line, steer a terminal or turn text around."""
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(text, ensure_ascii=False))
 
 
 def is_number(token: str) -> bool:

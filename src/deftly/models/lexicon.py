@@ -11,7 +11,8 @@ _CHOSEN = frozenset({"select", "combobox"})
 
 FILLERS = frozenset(
     stems(
-        "a an the of for to in on at by with from and this that its his her their my our your named called above below beneath beside"
+        "a an the of for to in on at by with from and this that its his her their my our your"
+        " named called above below beneath beside"
     )
 )
 KIND_ROLES = {

@@ -11,6 +11,10 @@ _MARKER = re.compile(
     r"(?:(?:step\s*\d+\s*[.):–-]?|\(?\d{1,4}(?:\.\d+)*[.)]|[a-z]\))\s+|\d{1,4}[.)](?=[^\W\d])|\d{1,4}\t)?",
     re.I,
 )
+_HANDOVER = re.compile(
+    r"(?i)hand[ -]?over\b(?: to (me|a person|the user)\b|\s*[:.]|$| for\b)|(wait|pause) (for|until|while) (me|I)\b"
+    r"|(ask|let) me (for|to|enter|type|sign|log)\b"
+)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
 
 
@@ -40,3 +44,7 @@ def search_terms(step: str) -> tuple[str, ...]:
     """The words by which a device picks rows out of a very long list."""
     words = (word.strip("\"'“”‘’.,;:!?()#").removesuffix("'s").removesuffix("’s") for word in step.lower().split())
     return tuple(dict.fromkeys(word for word in words if len(word) > 2 or word.isdigit()))[:12]
+
+
+def is_handover(step: str) -> bool:
+    return bool(_HANDOVER.match(step))

@@ -3,6 +3,8 @@
 import os
 import shutil
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import getproxies
 
 from playwright.async_api import Browser, Playwright
 from playwright.async_api import Error as PlaywrightError
@@ -35,19 +37,26 @@ def uses_sandbox() -> bool:
     return not hasattr(os, "geteuid") or os.geteuid() != 0
 
 
-async def launch(playwright: Playwright, show: bool) -> Browser:
+async def launch(playwright: Playwright, show: bool, hosts: tuple[str, ...]) -> Browser:
     program = find_program(playwright)
     try:
         return await playwright.chromium.launch(
             executable_path=program,
             headless=not show,
             chromium_sandbox=uses_sandbox(),
-            args=FLAGS,
+            args=[*FLAGS, *_resolving_only(hosts)],
             handle_sigint=False,
             timeout=60_000,
         )
     except PlaywrightError as error:
         raise SetupError(f"{program} did not start. {_advice(error.message)}") from None
+
+
+def _resolving_only(hosts: tuple[str, ...]) -> list[str]:
+    """Closes the ways out that can't be held for judging, such as a worker's socket or a DNS prefetch."""
+    proxies = filter(None, (urlsplit(proxy).hostname for proxy in getproxies().values()))
+    rules = ", ".join(["MAP * ~NOTFOUND", *(f"EXCLUDE {host}" for host in (*hosts, *proxies))])
+    return [f"--host-resolver-rules={rules}", "--webrtc-ip-handling-policy=disable_non_proxied_udp"] if hosts else []
 
 
 def _advice(log: str) -> str:

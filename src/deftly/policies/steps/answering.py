@@ -94,6 +94,12 @@ def count(scene: Scene, clause: Clause) -> int:
     paged = any(_RANGE_OF_TOTAL.search(each.name) for each in layout.elements) and _stated_count(layout, nouns) != len(
         rows
     )
+    virtual = any(
+        each.virtual and scene.screen.places.get(each.ref, -1) in range(rows[0].start, rows[-1].end)
+        for each in scene.screen.regions
+    )
+    if virtual:
+        raise Unsure("The list draws only the rows in view, so they can't be counted.")
     if conditions and (unread or (paged and not this_page)):
         raise Unsure("Only part of the list is on the screen. Filter it first.")
     for condition in conditions:

@@ -55,6 +55,15 @@ def check(scene: Scene, clause: Clause) -> None:
 
     # An error that fades away was still shown, so a negative check is never tried again.
     seconds = WAIT_SECONDS if waits else PATIENCE_SECONDS * wanted
+    # What has not loaded, is covered or is not drawn yet is not thereby absent.
+    if not wanted and scene.hands.await_change(0, only_if_busy=True):
+        scene.refresh()
+    name = " ".join(clause.contexts) if lexicon.specific(" ".join(clause.contexts)) else clause.value or clause.target
+    if not waits and (not wanted or not holds()):
+        scene.seek(name)
+    hidden = [each for each in scene.screen.covered if clause.value and mentions(each.name, clause.value)]
+    if hidden and not wanted and not set(stems(clause.text)) & lexicon.DIALOG_WORDS:
+        raise Unsure(f"It can't be told: {hidden[0]} is behind a dialog.")
     if scene.patiently(holds, seconds, even_if_idle=waits):
         if lexicon.specific(named := " ".join(clause.contexts)) or (clause.values and not clause.target):
             scene.memory.subject = named if lexicon.specific(named) else clause.value

@@ -36,6 +36,9 @@ def _field_for(scene: Scene, clause: Clause) -> Match:
     query = replace(scene.query(clause), filled=frozenset(filled))
     if not clause.target and not clause.contexts and not clause.positions:
         named = scene.rank(query).sure
+        drawn = [each for each in scene.screen.elements if each.role == "select" and not each.options]
+        if not named and len(drawn) == 1 and not any(each.role in TYPED_ROLES for each in scene.screen.elements):
+            return Match(drawn[0], 1.0)
         if named and named.element.role not in TYPED_ROLES:
             return named
         typed = [element for element in scene.screen.elements if element.role in TYPED_ROLES]
@@ -53,6 +56,8 @@ def put(scene: Scene, match: Match, value: str) -> None:
         scene.act(actions.Type(element.ref, value), confidence)
     elif element.role == "select":
         scene.act(actions.Select(element.ref, value), confidence)
+    elif element.role == "file":
+        scene.act(actions.Upload(value, element.ref), confidence)
     elif element.role == "combobox":
         _choose_or_type(scene, match, value)
     elif element.role in TOGGLE_ROLES and (names_it or (element.role != "radio" and value.lower() in SWITCHED)):
@@ -88,7 +93,10 @@ def edit(scene: Scene, clause: Clause) -> None:
         if "password" in field.states:
             raise Unsure("A password can't be read, so nothing can be added to it. Give the whole of it.")
         spaced = field.value[-1:].strip() and clause.value[:1].strip() and clause.value[0] not in ",.;:!?-_/"
-        scene.act(actions.Type(field.ref, field.value + " " * bool(spaced) + clause.value), match.confidence)
+        scene.act(
+            actions.Type(field.ref, scene.hands.as_plain_text(field.value) + " " * bool(spaced) + clause.value),
+            match.confidence,
+        )
     elif field.role in TOGGLE_ROLES:
         scene.act(actions.Uncheck(field.ref), match.confidence)
     elif field.options and not literal(field.options[0]):
@@ -150,6 +158,8 @@ def _next_button(scene: Scene, field: Element) -> Element | None:
 
 def submit(scene: Scene, clause: Clause, values: Sequence[Clause]) -> None:
     """Open the form if it isn't open, fill it and send it."""
+    if not scene.rank(scene.query(clause)).sure:
+        scene.uncover(scene.query(clause))
     named = scene.patiently(lambda: scene.rank(scene.query(clause)).sure or _is_about(scene, clause))
     if isinstance(named, Match) and not _sends(scene, named.element, values):
         pointing.press(scene, named)

@@ -5,16 +5,17 @@ from dataclasses import replace
 
 from deftly.contracts.options import matching_options
 from deftly.data import actions
-from deftly.data.errors import BadInput, Unsure
+from deftly.data.errors import BadInput, Unsure, Unverified
 from deftly.data.keys import chord
 from deftly.data.results import Match
-from deftly.data.screen import FIELD_ROLES, TOGGLE_ROLES
+from deftly.data.screen import FIELD_ROLES, TOGGLE_ROLES, Element
 from deftly.data.text import literal
 from deftly.models import lexicon
 from deftly.models.clauses import Clause
 from deftly.models.query import Query
 from deftly.policies.steps.scene import Scene
 
+_FOLDING = {"expand": "expanded", "unfold": "expanded", "collapse": "collapsed", "fold": "collapsed"}
 _DIRECTIONS = {"end": "bottom", "foot": "bottom", "start": "top", "beginning": "top"}
 
 
@@ -26,7 +27,9 @@ def open_menus(scene: Scene, clause: Clause) -> Clause:
             return within
         before = scene.screen
         match = scene.find(Query("click", menu, text=menu, context=clause.menus[level - 1] if level else ""))
-        if not {"expanded", "selected"} & match.element.states:
+        if match.element.role == "item" and "collapsed" in match.element.states:
+            unfold(scene, match, "expanded")
+        elif not {"expanded", "selected"} & match.element.states:
             changed = match.element.role != "tab" and "collapsed" not in match.element.states
             if not (
                 changed and len(scene.act(actions.Hover(match.element.ref)).screen.elements) > len(before.elements)
@@ -51,8 +54,18 @@ def click(scene: Scene, clause: Clause) -> None:
         if not (named := " ".join(clause.contexts) or clause.subject * bool(clause.pronouns)):
             raise Unsure("It doesn't say what to click.")
         clause = replace(clause, targets=(named,), contexts=())
+    if (place := lexicon.ordinal_in(" ".join(clause.positions))) and (
+        undrawn := [each for each in scene.screen.regions if each.virtual]
+    ):
+        scene.act(
+            actions.Scroll("top" if place > 0 else "bottom", undrawn[0].ref),
+            reason="the list draws only the rows in view",
+        )
     match = scene.find(scene.query(clause))
     element = match.element
+    wanted = next((state for word, state in _FOLDING.items() if word in literal(clause.text)[:2]), None)
+    if wanted and {"expanded", "collapsed"} & element.states:
+        return unfold(scene, match, wanted)
     if (row := scene.layout.rows[scene.screen.places[element.ref]]) and any(
         row in rows for rows in scene.layout.lists[:1]
     ):
@@ -68,6 +81,23 @@ def click(scene: Scene, clause: Clause) -> None:
         scene.act(actions.Select(element.ref, element.options[places[0]]), match.confidence)
     else:
         press(scene, match)
+
+
+def unfold(scene: Scene, match: Match, state: str) -> None:
+    """A click may only select a tree's node, and then its arrow key or the mark before it unfolds it."""
+    ref, place = match.element.ref, scene.screen.places[match.element.ref]
+    marks = [each for each in scene.screen.elements[max(place - 2, 0) : place] if "icon" in each.states][-1:]
+    tries: list[actions.Action] = [
+        actions.Click(ref),
+        *(actions.Click(mark.ref) for mark in marks if match.element.role == "item"),
+    ]
+    for action in [*tries, actions.Press("ArrowRight" if state == "expanded" else "ArrowLeft"), None]:
+        now = scene.screen.get(ref)
+        if now is None or state in now.states:
+            return
+        if action is None:
+            raise Unverified(f"{now} is still not {state}.")
+        scene.act(action, match.confidence)
 
 
 def press(scene: Scene, match: Match) -> None:
@@ -143,8 +173,43 @@ def _inside(scene: Scene, region: str) -> str:
 
 def drag(scene: Scene, clause: Clause) -> None:
     source = scene.find(scene.query(replace(clause, targets=clause.targets or (clause.subject,))))
-    destination = scene.find(Query("thing", clause.value, text=clause.value))
-    scene.act_with_effect(actions.Drag(source.element.ref, destination.element.ref), source.confidence)
+    words, rows = set(literal(clause.text)), _fellows(scene, source.element)
+    if (
+        end := 0
+        if lexicon.specific(clause.value) and not set(literal(clause.value)) & {"top", "bottom"}
+        else lexicon.ordinal_in(clause.value)
+    ):
+        place = end - 1 if end > 0 else len(rows) + end
+    else:
+        onto = scene.find(Query("thing", clause.value, text=clause.value)).element
+        side = -1 if words & {"above", "before"} else 1 if words & {"below", "after", "under", "beneath"} else 0
+        if not side or onto not in rows:
+            scene.act_with_effect(actions.Drag(source.element.ref, onto.ref), source.confidence)
+            return
+        place = [each for each in rows if each != source.element].index(onto) + (side > 0)
+    if not 0 <= place < len(rows):
+        raise Unsure(f"The list has no place {clause.value!r}.")
+    # A row that is dropped on another takes its place.
+    if rows[place] != source.element:
+        scene.act(actions.Drag(source.element.ref, rows[place].ref), source.confidence)
+    names = {each.name for each in rows}
+    order = [each.name for each in scene.screen.elements if each.name in names and each.role == source.element.role]
+    if order[place : place + 1] != [source.element.name]:
+        raise Unverified(f"The order is now: {', '.join(order)}.")
+
+
+def _fellows(scene: Scene, element: Element) -> list[Element]:
+    """The element and its like in the other rows of its list."""
+    screen = scene.screen
+    if row := screen.group_of(element, "row"):
+        offset = screen.places[element.ref] - row.start
+        return [screen.elements[each.start + offset] for each in scene.layout.series[row] if offset < len(each.span)]
+    return [
+        each
+        for each in screen.elements
+        if each.role == element.role
+        and (each.box.x0, each.box.y1 - each.box.y0) == (element.box.x0, element.box.y1 - element.box.y0)
+    ]
 
 
 def travel(scene: Scene, clause: Clause) -> None:

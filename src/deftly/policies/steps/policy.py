@@ -3,30 +3,33 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from deftly.contracts.changes import quote
 from deftly.contracts.policy import Hands, Mode
 from deftly.data import actions
-from deftly.data.errors import ActionFailed, Unsure
+from deftly.data.errors import ActionFailed, StaleRef, Unsure
 from deftly.data.results import Match
 from deftly.data.screen import Screen
 from deftly.data.text import find_run, literal
 from deftly.models import lexicon
-from deftly.models.clauses import Clause
+from deftly.models.clauses import PARTS, Clause
 from deftly.models.layout import Layout
 from deftly.models.query import Query, query_of
 from deftly.models.step_model import StepModel, shared_model
-from deftly.policies.steps import answering, checking, filling, pointing
+from deftly.policies.steps import answering, browsing, checking, filling, pointing
 from deftly.policies.steps.messages import tone_of, wanted_tones
 from deftly.policies.steps.reading import read_step
 from deftly.policies.steps.scene import Memory, Scene
 
+STALE_TRIES = 3
 _MECHANICS: dict[str, Callable[[Scene, Clause], object]] = {
     **dict.fromkeys(("click", "double", "right"), pointing.click),
     **dict.fromkeys(("goto", "back", "forward", "reload"), pointing.travel),
     **dict.fromkeys(("check", "check-not", "wait", "wait-not"), checking.check),
     **dict.fromkeys(("tick", "untick"), filling.tick),
     **dict.fromkeys(("append", "clear"), filling.edit),
+    "upload": browsing.upload,
     "hover": pointing.hover,
     "press": pointing.press_keys,
     "scroll": pointing.scroll,
@@ -65,17 +68,19 @@ class StepPolicy:
 
     def carry_out(self, step: str, mode: Mode, hands: Hands, following: Sequence[str]) -> str | None:
         scene, answers = Scene(self._model, hands, self._memory), []
-        clauses = list(self._read(step, mode))
+        clauses = [_expanded(clause, hands) for clause in self._read(step, mode)]
         while clauses:
             clause, made = self._take(scene, clauses), len(scene.steps)
-            if clause.verb == "submit":
+            if action := browsing.tab_action(scene, clause):
+                scene.act(action)
+            elif clause.verb == "submit":
                 values = []
                 while clauses and clauses[0].verb == "with":
                     values.append(clauses.pop(0))
                 filling.submit(scene, pointing.open_menus(scene, clause), values)
             elif clause.verb == "wait" and not (clause.values or lexicon.specific(clause.target)):
                 scene.act(actions.Wait())
-            elif (found := _MECHANICS[clause.verb](scene, pointing.open_menus(scene, clause))) is not None:
+            elif (found := _with_fresh_refs(scene, clause)) is not None:
                 answers.append(str(found))
             self._memory.clause = clause
             upcoming = clauses or [each for text in following for each in self._read(text, mode)]
@@ -120,7 +125,7 @@ class StepPolicy:
     def _require_acceptance(self, scene: Scene, made: int, upcoming: Clause | None) -> None:
         """An action that the app refuses is not done, unless the user goes on to look at the refusal."""
         for step in scene.steps[made:]:
-            sends = isinstance(step.action, actions.Press) or (
+            sends = isinstance(step.action, actions.Press | actions.Upload) or (
                 isinstance(step.action, actions.Click) and step.element is not None and step.element.role != "link"
             )
             errors = [text for styled, text in step.messages if sends and tone_of(self._model, styled, text) == "error"]
@@ -135,6 +140,28 @@ class StepPolicy:
         said = " ".join(errors) or " ".join(element.name for element in scene.screen.elements[:8])
         tones = wanted_tones(self._model, clause.target or " ".join(clause.contexts))
         return "error" in tones or any(checking.says(said, value) for value in clause.values)
+
+
+def _with_fresh_refs(scene: Scene, clause: Clause) -> object:
+    """A list may reuse its rows as it scrolls. Nothing has been done to a stale ref, so it is found again."""
+    made = len(scene.steps)
+    for _ in range(STALE_TRIES):
+        try:
+            return _MECHANICS[clause.verb](scene, pointing.open_menus(scene, clause))
+        except StaleRef as stale:
+            if any(not step.reason for step in scene.steps[made:]):
+                raise
+            scene.refresh()
+            last = stale
+    raise last
+
+
+def _expanded(clause: Clause, hands: Hands) -> Clause:
+    """Variables are filled in after the step is read, so a value can't add to what it says."""
+    if "{" not in clause.text or clause.verb == "goto":
+        return clause
+    parts: dict[str, Any] = {name: tuple(map(hands.expand, getattr(clause, name))) for name in PARTS.values()}
+    return replace(clause, **parts)
 
 
 def _label_across(scene: Scene, first: Clause, second: Clause) -> str | None:

@@ -9,6 +9,7 @@ from deftly.data.errors import Unsure
 from deftly.models import lexicon
 from deftly.models.clauses import VERBS, Clause
 from deftly.models.step_model import StepModel
+from deftly.policies.steps.browsing import as_upload
 from deftly.policies.steps.pointing import keys_of
 
 SURE_VERB = 0.4
@@ -21,7 +22,8 @@ _HAS_OPENING = re.compile(
 # An order that is misread as a question or a pause would be skipped and called done, so these must show what they are.
 _CUE_OF_VERB = {
     "ask": re.compile(
-        r"(?i)\?|\b(wh\w+|how|tell|read|get|give|show|report|note|print|find|look|see|check|copy|return|extract|say|state|know|need|want|fetch|grab|quote|list|name|write down|jot)\b"
+        r"(?i)\?|\b(wh\w+|how|tell|read|get|give|show|report|note|print|find|look|see|check|copy|return"
+        r"|extract|say|state|know|need|want|fetch|grab|quote|list|name|write down|jot)\b"
     ),
     "wait": re.compile(r"(?i)\b(wait\w*|pause|let|until|till|give|hold|hang|allow|sleep|once|when|after)\b"),
 }
@@ -41,7 +43,7 @@ def read_step(model: StepModel, step: str, mode: Mode) -> tuple[Clause, ...]:
             clause = alone[0] if len(alone) == 1 and alone[0].targets else clause
         if mode != "do":
             clause = replace(clause, contexts=clause.contexts + clause.menus, menus=())
-        accepted += _mended(clause, follows_submit, has_values)
+        accepted += _mended(as_upload(clause), follows_submit, has_values)
     for place, clause in enumerate(accepted):
         follows_its_like = mode != "do" or (place > 0 and accepted[place - 1].verb == clause.verb)
         _require_whole(clause, quote(clause.text) if len(accepted) > 1 else "It", follows_its_like)

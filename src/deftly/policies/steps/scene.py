@@ -1,24 +1,30 @@
 """The screen as one step sees it, with the means to search it and act on it."""
 
+import re
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from deftly.contracts.changes import quote
+from deftly.contracts.changes import changes, quote
 from deftly.contracts.policy import Hands
-from deftly.data.actions import Action, ref_of
-from deftly.data.errors import ActionFailed, Unsure
+from deftly.data.actions import Action, Check, Click, DoubleClick, Press, RightClick, Seek, Select, ref_of
+from deftly.data.errors import Covered, Unsure, Unverified
 from deftly.data.results import Match, Step
-from deftly.data.screen import Screen
+from deftly.data.screen import Element, Screen
+from deftly.data.text import mentions, stems
+from deftly.models import lexicon
 from deftly.models.clauses import Clause
 from deftly.models.layout import Layout
 from deftly.models.query import Query, query_of
 from deftly.models.step_model import Ranking, StepModel
+from deftly.policies.steps.popups import least_committing
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 3
 NAMED_CANDIDATES = 3
+STACKED_POPUPS = 3
+LONG_LIST = 10
 
 
 @dataclass
@@ -28,18 +34,23 @@ class Memory:
     subject: str = ""
     recent: str = ""
     clause: Clause | None = None
+    # Refs of what the user's own actions brought up. It is theirs to answer, and never dismissed.
+    opened: frozenset[str] = frozenset()
+    choosing: bool = False
+    # The words of what was last acted on. "Delete" may be answered by a dialog's "Yes".
+    pressed: tuple[str, ...] = ()
 
 
 class Scene:
     def __init__(self, model: StepModel, hands: Hands, memory: Memory) -> None:
-        self.model, self.memory, self._hands = model, memory, hands
+        self.model, self.memory, self.hands = model, memory, hands
         self.steps: list[Step] = []
         self._screen: Screen | None = None
         self._layout: Layout | None = None
 
     @property
     def screen(self) -> Screen:
-        self._screen = self._screen or self._hands.look()
+        self._screen = self._screen or self.hands.look()
         return self._screen
 
     @property
@@ -48,17 +59,87 @@ class Scene:
             self._layout = Layout(self.screen)
         return self._layout
 
+    def refresh(self) -> None:
+        self._screen = None
+
     def query(self, clause: Clause) -> Query:
         return query_of(clause, self.memory.recent)
 
     def rank(self, query: Query) -> Ranking:
-        return self.model.rank(query, self.layout)
+        ranking = self.model.rank(query, self.layout)
+        said = lexicon.specific(query.target)
+        if (
+            ranking.sure
+            and said
+            and not set(said) & set(stems(f"{ranking.sure.element.name} {ranking.sure.element.hint}"))
+        ):
+            # The very thing named is under a pop-up, so what the pop-up offers is not a synonym of it.
+            asked = self.screen.prompt or self.memory.opened & self.screen.places.keys()
+            is_named = any(each.is_control and lexicon.specific(each.name) == said for each in self.screen.covered)
+            if is_named and not (asked and said == self.memory.pressed):
+                return replace(ranking, absent=1.0, tied=True)
+        return ranking
 
     def find(self, query: Query) -> Match:
         """The element meant, or Unsure."""
-        if match := self.patiently(lambda: self.rank(query).sure):
+        match = self.rank(query).sure
+        if not match and (
+            self.uncover(query) or self.seek(query.context if lexicon.specific(query.context) else query.target)
+        ):
+            match = self.rank(query).sure
+        if match := match or self.patiently(lambda: self.rank(query).sure):
             return match
         raise self.doubt(query)
+
+    def uncover(self, query: Query) -> bool:
+        """Dismiss pop-ups for as long as they cover something like the target."""
+        for count in range(STACKED_POPUPS):
+            behind = Layout(Screen(self.screen.covered, size=self.screen.size))
+            if not (self.screen.covered and self.model.rank(replace(query, context=""), behind).absent < 0.7):
+                return count > 0
+            if self.rank(query).sure or not self._dismiss(self.screen.elements):
+                return count > 0
+        return True
+
+    def seek(self, name: str) -> bool:
+        """Scroll for a name through lists that draw only some of their rows, or load more at their end."""
+        words = [word for word in name.replace("#", " ").split() if lexicon.specific(word)]
+        words = [re.sub(r"['’]s$|^\W+|\W+$", "", word) for word in words]
+        # Nouns such as "ticket" may not be in the row, where names and numbers are.
+        words = [word for word in words if not word.islower() or any(map(str.isdigit, word))] or words
+        if not words or any(all(mentions(text, word) for word in words) for text in self._row_texts()):
+            return False
+        for region in self.screen.regions:
+            is_list = any(
+                len(rows) >= LONG_LIST and self.screen.places.get(region.ref, -1) in range(rows[0].start, rows[-1].end)
+                for rows in self.layout.series.values()
+            )
+            if not (region.virtual or is_list) or not self.screen.get(region.ref):
+                continue
+            if "found it" in self.act(Seek(region.ref, " ".join(words)), reason="searching the list").changes:
+                return True
+        return False
+
+    def _row_texts(self) -> Iterator[str]:
+        yield from (self.screen.text_of(group) for group in self.screen.groups if group.kind == "row")
+        yield from (element.name for element in self.screen.elements)
+
+    def _dismiss(self, popup: Sequence[Element]) -> bool:
+        if self.screen.prompt not in ("", "alert"):
+            return False
+        is_menu = any(each.role in ("option", "menuitem") for each in popup)
+        if (
+            not self.screen.prompt
+            and not is_menu
+            and self.memory.opened & {each.ref for each in popup if each.is_control}
+        ):
+            return False
+        text = next((each.name for each in popup if not each.is_control), "")
+        way_out = None if is_menu else least_committing(popup, self.model)
+        action = Click(way_out.ref) if way_out else Press("Escape")
+        step = self.hands.act(action, reason=f"dismissed a pop-up that covered the target: {quote(text[:60])}")
+        self._screen = step.screen
+        return any(self.screen.get(each.ref) is None for each in popup)
 
     def doubt(self, query: Query) -> Unsure:
         ranking = self.rank(query)
@@ -80,14 +161,32 @@ class Scene:
         deadline = time.monotonic() + seconds
         while not (found := attempt()):
             left = deadline - time.monotonic()
-            if left <= 0 or not self._hands.await_change(left, only_if_busy=not even_if_idle):
+            if left <= 0 or not self.hands.await_change(left, only_if_busy=not even_if_idle):
                 break
             self._screen = None
         return found
 
-    def act(self, action: Action, confidence: float = 1.0) -> Step:
-        step = self._hands.act(action, confidence)
+    def act(self, action: Action, confidence: float = 1.0, reason: str = "") -> Step:
+        before = self.screen
+        try:
+            step = self.hands.act(action, confidence, reason)
+        except Covered as cover:
+            self._screen = None
+            if not self._dismiss(
+                [each for each in self.screen.elements if each.ref in cover.refs]
+                or self.screen.elements * bool(self.screen.covered)
+            ):
+                raise
+            step = self.hands.act(action, confidence, reason)
+        # A page that is drawn anew has nothing of the user's on it.
+        fresh = step.screen.places.keys() - before.places.keys() - {each.ref for each in before.covered}
+        same_page = step.screen.url == before.url or any(before.get(each.ref) for each in step.screen.covered)
+        asked = isinstance(action, Click | Press | DoubleClick | RightClick | Select | Check)
+        kept = self.memory.opened & step.screen.places.keys()
+        self.memory.opened = frozenset(kept | fresh if same_page and asked else kept)
         self._screen = step.screen
+        self.memory.choosing = "a file chooser opened" in step.changes
+        self.memory.pressed = lexicon.specific(step.element.name) if step.element else ()
         self.steps.append(step)
         self.memory.recent = ref_of(action) or self.memory.recent
         return step
@@ -97,12 +196,9 @@ class Scene:
         step = self.act(action, confidence)
         if step.changes or step.fault or self._changes_late(step.screen):
             return step
-        raise ActionFailed(
+        raise Unverified(
             f"Nothing changed after {action.verb.replace('_', '-')} {step.element or str(action).partition(' ')[2]}."
         )
 
     def _changes_late(self, before: Screen) -> bool:
-        def said(screen: Screen) -> list[tuple[str, str]]:
-            return [(element.name, element.value) for element in screen.elements]
-
-        return self.patiently(lambda: said(self.screen) != said(before))
+        return self.patiently(lambda: any(changes(before, self.screen)))

@@ -2,49 +2,75 @@
 
 const TOUCHED_LIMIT = 200;
 const SLOW_PICTURES_MS = 1000;
+// A page that shows something may keep a request open for ever. One that shows nothing gets longer.
+const LOAD_WORK_MS = 2500;
+const BLANK_PAGE_MS = 5000;
+const SLOW_FRAME_MS = 3000;
 const BUSY_ROUNDS = 12;
 const LONGEST_ANIMATION_MS = 1000;
 const MOVING_PROPERTY = /^(opacity|transform|translate|scale|visibility|height|width|max[HW]\w+|top|left|right|bottom|margin\w*|gridTemplateRows)$/;
 
 class Activity {
   constructor() {
-    this.awaited = this.later = this.sent = this.changes = 0;
-    this.fault = this.looks = "";
+    // The first five come from work.js.
+    Object.assign(this, { awaited: 0, requests: 0, later: 0, sent: 0, fault: "", changes: 0, abandoned: 0, looks: "" });
     this.touched = new Set();
+    this.loadingFrames = new Set();
     this.wakers = new Set();
     this.oldAnimations = new Set();
+    this.restless = new WeakSet();
+    this.watched = new WeakSet();
     this.lastRead = this.rejected = this.target = null;
-    this.needsFrame = this.acted = false;
-    new MutationObserver((records) => this.mutated(records)).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    this.needsFrame = this.acted = this.downloading = false;
+    this.observer = new MutationObserver((records) => this.mutated(records));
+    this.watch(document);
     const listen = (type, listener) => addEventListener(type, listener, { capture: true, passive: true });
     listen("deftly:work", ({ detail }) => {
-      const parts = String(detail).split(" ");
-      [this.awaited, this.later, this.sent] = parts.map(Number);
-      this.fault = parts.slice(3).join(" ");
+      const { awaited, requests, later, sent, fault, ambient, choosing } = JSON.parse(detail);
+      Object.assign(this, { awaited, requests, later, sent, fault: String(fault), ambient, choosing });
       this.wake();
     });
-    listen("invalid", ({ target }) => (this.rejected ??= target));
     listen("scroll", () => (this.needsFrame = true));
     for (const type of ["scroll", "resize", "input", "toggle", "transitionend", "animationend", "mouseover", "focusin"]) listen(type, () => (this.lastRead = null));
-    document.addEventListener("load", () => (this.lastRead = null), true);
-    listen("DOMContentLoaded", () => this.wake());
-    listen("load", () => this.wake());
+    for (const type of ["DOMContentLoaded", "load"]) listen(type, () => this.wake());
+    navigation.addEventListener("navigate", ({ downloadRequest }) => (this.downloading ||= downloadRequest !== null));
     dispatchEvent(new Event("deftly:ask"));
   }
 
+  // Neither mutations nor these events cross out of a shadow root.
+  watch(root) {
+    if (this.watched.has(root)) return;
+    this.watched.add(root);
+    this.observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+    root.addEventListener("invalid", ({ target }) => (this.rejected ??= target), true);
+    root.addEventListener("load", ({ target }) => ((this.lastRead = null), this.loadingFrames.delete(target) && this.wake()), true);
+  }
+
   mutated(records) {
-    this.changes++;
     this.lastRead = null;
     if (document.readyState === "loading") return;
-    for (const record of records) {
-      if (record.type === "characterData" && this.touched.size < TOUCHED_LIMIT) this.touched.add(record.target.parentElement);
-      for (const node of record.addedNodes) {
-        const isElement = node.nodeType === Node.ELEMENT_NODE;
-        this.needsFrame ||= isElement;
-        if (this.touched.size < TOUCHED_LIMIT) this.touched.add(isElement ? node : record.target);
+    dispatchEvent(new Event("deftly:ask"));
+    const { ambient } = this;
+    for (const { type, target, addedNodes, attributeName } of records) {
+      if (attributeName === "src" && target.localName === "iframe") this.loadingFrames.add(target);
+      for (const node of type === "characterData" ? [target] : addedNodes) {
+        const element = node.nodeType === Node.ELEMENT_NODE ? node : node.parentElement;
+        if (!element) continue;
+        this.restless[ambient ? "add" : "delete"](element);
+        if (ambient || this.touched.size >= TOUCHED_LIMIT) continue;
+        this.touched.add(element);
+        if (element !== node) continue;
+        this.needsFrame = true;
+        for (const frame of [node, ...node.getElementsByTagName("iframe")]) if (frame.localName === "iframe" && (frame.src || frame.srcdoc)) this.loadingFrames.add(frame);
       }
     }
+    this.changes += !ambient;
     this.wake();
+  }
+
+  // Clocks and tickers change by themselves, so their changes prove nothing about an action.
+  isRestless(node) {
+    return this.restless.has(node) || this.restless.has(node.parentElement);
   }
 
   wake() {
@@ -83,6 +109,9 @@ class Activity {
     this.target = target;
     this.looks = this.looksOfTarget();
     this.acted = true;
+    this.abandoned = 0;
+    this.downloading = false;
+    this.loadingFrames.clear();
     this.touched.clear();
     this.rejected = null;
     this.needsFrame = false;
@@ -105,6 +134,9 @@ class Activity {
       notes: whole ? [] : this.textElsewhere().map((text) => `new, out of view: ${JSON.stringify(text)}`),
       signs: this.acted ? [this.sent && "the page sent a request", this.looks !== this.looksOfTarget() && "its look changed"].filter(Boolean) : [],
       fault: this.acted ? this.fault : loadFault,
+      choosing: Boolean(this.choosing),
+      downloading: this.downloading,
+      isPdf: document.contentType === "application/pdf",
     };
   }
 
@@ -123,9 +155,20 @@ class Activity {
     const deadline = performance.now() + milliseconds;
     const isParsed = () => document.readyState === "complete" || performance.getEntriesByType("navigation")[0]?.domContentLoadedEventStart > 0;
     if (!(await this.until(isParsed, deadline))) return false;
-    if (!this.acted) await this.until(() => document.readyState === "complete", Math.min(deadline, performance.now() + SLOW_PICTURES_MS));
+    const soon = (limit) => Math.min(deadline, performance.now() + limit);
+    if (!this.acted && !this.arrived) {
+      await this.until(() => document.readyState === "complete", soon(SLOW_PICTURES_MS));
+      if (document.scripts.length && window === top) await this.until(() => !isBlank(), soon(BLANK_PAGE_MS));
+      this.arrived = true;
+    }
+    const isIdle = () => this.awaited + this.requests <= this.abandoned;
     for (let round = 0; round < BUSY_ROUNDS; round++) {
-      if (!(await this.until(() => this.awaited === 0, deadline))) return false;
+      if (!(await this.until(isIdle, this.acted ? deadline : soon(LOAD_WORK_MS)))) {
+        this.abandoned = this.requests;
+        return !this.acted;
+      }
+      await this.until(() => ![...this.loadingFrames].some(isShown), soon(SLOW_FRAME_MS));
+      this.loadingFrames.clear();
       const changes = this.changes;
       if (this.needsFrame) await this.nextFrame();
       // A task of the lowest priority runs once frameworks have emptied their own queues.
@@ -133,7 +176,7 @@ class Activity {
       const animations = this.newAnimations();
       if (animations.length) await this.within(Promise.allSettled(animations.map((each) => each.finished)), LONGEST_ANIMATION_MS);
       for (const animation of animations) this.oldAnimations.add(animation);
-      if (!this.awaited && !animations.length && changes === this.changes) break;
+      if (isIdle() && !animations.length && changes === this.changes) break;
     }
     return true;
   }
@@ -152,8 +195,14 @@ class Activity {
   textElsewhere() {
     const viewport = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
     const outside = [...this.touched].filter((node) => node?.isConnected && node.nodeType === Node.ELEMENT_NODE && isShown(node) && !meets(node.getBoundingClientRect(), viewport));
-    return outside.slice(0, 5).filter((node) => !isStyledAway(node, getComputedStyle(node))).map((node) => squeeze(node.innerText?.slice(0, 300))).filter(Boolean);
+    return outside.slice(0, 5).filter((node) => !isStyledAway(node, getComputedStyle(node))).map((node) => squeeze(node.childElementCount < 50 ? node.innerText?.slice(0, 300) : "")).filter(Boolean);
   }
+}
+
+function isBlank() {
+  const body = document.body;
+  if (!body || body.childElementCount > 20 || body.getElementsByTagName("*")[200]) return !body;
+  return !body.innerText.trim() && !body.querySelector("input,button,textarea,select,img,svg,canvas,iframe,frame,video") && ![...body.querySelectorAll("*")].some((node) => node.shadowRoot || node.localName.includes("-") && node.clientHeight);
 }
 
 const activity = new Activity();

@@ -1,9 +1,11 @@
 // What Python calls: it finds where to point, and does the little that input events can't.
 
+const SLOW_REQUEST_MS = 8000;
+
 class Refusal extends Error {
-  constructor(kind, message) {
+  constructor(kind, message, refs = []) {
     super(message);
-    this.kind = kind;
+    Object.assign(this, { kind, refs });
   }
 }
 
@@ -27,8 +29,8 @@ function boxesOf(node) {
 // A point at which a click reaches the entry, or else what is in the way.
 function pointOn(entry) {
   const viewport = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
-  const element = elementOf(entry);
-  const surfaces = [entry.node, ...(FIELD_ROLES.has(entry.role) ? entry.labels.filter((label) => label.localName === "label") : [])];
+  const element = entry.face ?? elementOf(entry);
+  const surfaces = [entry.face ?? entry.node, ...(FIELD_ROLES.has(entry.role) ? entry.labels.filter((label) => label.localName === "label") : [])];
   let obstacle = null;
   for (const box of surfaces.flatMap(boxesOf).filter((each) => meets(each, viewport)).map((each) => overlap(each, viewport))) {
     for (const [across, down] of [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.03, 0.5]]) {
@@ -50,28 +52,28 @@ function pointOn(entry) {
 
 async function reach(entry) {
   let { point, obstacle } = pointOn(entry);
-  const surface = [elementOf(entry), ...(entry.labels ?? [])].find((node) => boxesOf(node).length);
+  const surface = [entry.face ?? elementOf(entry), ...(entry.labels ?? [])].find((node) => boxesOf(node).length);
   if (!surface) throw new Refusal("refused", "it is hidden");
   for (const block of ["center", "start", "end"]) {
     if (point) return point;
     surface.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
     await activity.nextFrame();
     activity.lastRead = null;
+    entryFor(entry.ref);
     ({ point, obstacle } = pointOn(entry));
   }
   if (point) return point;
-  if (!obstacle) throw new Refusal("refused", "it can't be brought into view");
-  let cover = obstacle;
-  while (!squeeze(cover.innerText) && cover.parentElement && getComputedStyle(cover).position !== "fixed") cover = cover.parentElement;
-  throw new Refusal("refused", `it is covered by ${squeeze(cover.innerText) ? `"${squeeze(cover.innerText).slice(0, 80)}"` : "an overlay"}`);
+  throw obstruction(obstacle);
 }
 
-function scrollerOf(node, vertical) {
-  const scrolls = (each) => (vertical ? each.scrollHeight > each.clientHeight + 2 : each.scrollWidth > each.clientWidth + 2);
-  for (; node && node !== document.documentElement; node = parentOf(node)) {
-    if (scrolls(node) && /auto|scroll/.test(getComputedStyle(node)[vertical ? "overflowY" : "overflowX"]) && (node !== document.body || node.scrollTop || !scrolls(document.scrollingElement))) return node;
-  }
-  return document.scrollingElement;
+// Names what is in the way, with the refs of what it holds.
+function obstruction(obstacle) {
+  if (!obstacle) return new Refusal("refused", "it can't be brought into view");
+  let cover = obstacle;
+  for (let up = obstacle; up; up = parentOf(up)) if (/fixed|absolute|sticky/.test(getComputedStyle(up).position) && (cover = up) && squeeze(up.innerText)) break;
+  const text = squeeze(cover.innerText);
+  const refs = [...entriesByRef].filter(([, entry]) => holds(cover, elementOf(entry))).map(([ref]) => ref);
+  return new Refusal("covered", `it is covered by ${text ? JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text) : "an overlay"}`, refs);
 }
 
 function changeValue(node, assign) {
@@ -87,12 +89,12 @@ const commands = {
   async prepare({ ref, needs, scope }) {
     const entry = ref ? entryFor(ref) : null;
     const node = entry && (entry.owner ?? elementOf(entry));
-    if (needs !== "sight" && entry && isDisabled(node)) throw new Refusal("refused", "it is disabled");
+    if (needs !== "sight" && needs !== "nothing" && entry && isDisabled(node)) throw new Refusal("refused", "it is disabled");
     if (needs === "typing" && !node.isContentEditable && !node.matches("textarea,input")) throw new Refusal("refused", "it is not a text field");
     if (needs === "typing" && isReadOnly(node)) throw new Refusal("refused", "it is read-only");
-    const point = entry && (await reach(entry));
+    const point = entry && needs !== "nothing" && !(needs === "chooser" && node.type === "file") ? await reach(entry) : null;
     if (ref) entryFor(ref);
-    const before = activity.isAsRead(`${scope.whole} ${scope.terms}`) ? null : read(scope);
+    const before = !scope || activity.isAsRead(`${scope.whole} ${scope.terms}`) ? null : read(scope);
     activity.beginAction(node);
     return { point, before, inputType: node?.localName === "input" ? node.type : "" };
   },
@@ -105,15 +107,17 @@ const commands = {
 
   async settle({ milliseconds, scope, field }) {
     const settled = await activity.settle(milliseconds);
-    return { settled, typed: commands.value({ ref: field }), screen: read(scope), ...activity.outcome(scope.whole) };
+    return { settled, typed: commands.value({ ref: field }), screen: scope && read(scope), ...activity.outcome(scope?.whole ?? true) };
   },
 
   async awaitChange({ milliseconds, onlyIfBusy }) {
-    const changes = activity.changes;
-    const busy = () => activity.awaited + activity.later > 0 || document.readyState !== "complete" || !document.body?.innerText.trim();
-    if (!activity.lastRead) return true;
-    await activity.until(() => activity.changes !== changes || (onlyIfBusy && !busy()), performance.now() + milliseconds);
-    return activity.changes !== changes;
+    const changed = () => !activity.lastRead;
+    const busy = () => activity.awaited + activity.requests + activity.later > 0 || document.readyState !== "complete" || isBlank();
+    await activity.until(() => changed() || (onlyIfBusy && !busy()), performance.now() + milliseconds);
+    // A request that was given up on may yet bring the page's content, so it gets one more chance.
+    if (activity.abandoned && !activity.overdue) activity.overdue = !(await activity.until(() => changed() || !activity.requests, performance.now() + SLOW_REQUEST_MS));
+    if (changed()) await activity.settle(milliseconds);
+    return changed();
   },
 
   focus({ ref, selectAll }) {
@@ -146,26 +150,51 @@ const commands = {
     changeValue(node, () => (option.selected = true));
   },
 
-  scroll({ ref, direction }) {
-    const vertical = !/left|right/.test(direction);
-    const middle = nodeAt(innerWidth / 2, innerHeight / 2);
-    const page = document.scrollingElement;
-    const pageScrolls = page.scrollHeight > innerHeight + 2 && vertical && !middle?.closest("dialog,[role=dialog]");
-    const node = ref ? scrollerOf(elementOf(entryFor(ref)), vertical) : pageScrolls ? page : scrollerOf(middle, vertical);
-    const [height, width] = [Math.min(node.clientHeight, innerHeight) * 0.85, node.clientWidth * 0.85];
-    const [left, top] = { up: [0, -height], down: [0, height], left: [-width, 0], right: [width, 0], top: [0, -node.scrollHeight], bottom: [0, node.scrollHeight] }[direction];
-    const from = node.scrollTop + node.scrollLeft;
-    node.scrollBy({ left, top, behavior: "instant" });
-    activity.needsFrame = true;
-    return node.scrollTop + node.scrollLeft !== from;
+  scroll: ({ ref, direction }) => scroll(ref, direction),
+
+  seek: ({ ref, words, milliseconds }) => seek(ref, words, milliseconds),
+
+  has: ({ ref }) => entriesByRef.has(ref),
+
+  begin: () => activity.beginAction(null),
+
+  // Carries a point in a frame into this document, scrolling to it if need be.
+  async through({ ref, point }) {
+    const { node } = entryFor(ref);
+    const here = () => {
+      const { x, y, scale } = placeOfFrame(node);
+      return { x: x + point.x * scale, y: y + point.y * scale };
+    };
+    if (nodeAt(here().x, here().y) !== node) {
+      node.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+      if (nodeAt(here().x, here().y) !== node) scrollerOf(parentOf(node), true).scrollBy({ top: here().y - innerHeight / 2, behavior: "instant" });
+      activity.lastRead = null;
+    }
+    // The browser routes input to another site's frame by where it was last drawn.
+    await activity.nextFrame();
+    await activity.nextFrame();
+    const hit = nodeAt(here().x, here().y);
+    if (hit !== node) throw obstruction(hit);
+    return here();
+  },
+
+  openChooser({ ref }) {
+    const { node } = entriesByRef.get(ref);
+    if (node.type === "file") node.click();
+    return node.type === "file";
+  },
+
+  savePdf() {
+    Object.assign(document.createElement("a"), { href: location.href, download: "" }).click();
   },
 };
 
+globalThis.deftlyNode = (ref) => entriesByRef.get(ref)?.node;
 globalThis.deftly = async (name, argument) => {
   try {
     return JSON.stringify({ result: (await commands[name](argument)) ?? null });
   } catch (error) {
-    if (error instanceof Refusal) return JSON.stringify({ refusal: error.kind, reason: error.message });
+    if (error instanceof Refusal) return JSON.stringify({ refusal: error.kind, reason: error.message, refs: error.refs });
     throw error;
   }
 };

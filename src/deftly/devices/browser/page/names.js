@@ -1,6 +1,6 @@
 // What kind of control a node is, and what a person would call it.
 
-const squeeze = (text) => (text ? text.replace(/[\s\p{Cc}\p{Co}\u200b\u202a-\u202e\u2066-\u2069\ufeff]+/gu, " ").trim() : "");
+const squeeze = (text) => (text ? text.replace(/[\s\p{Cc}\p{Co}\p{Cs}\u{e0000}-\u{e007f}\u200b\u202a-\u202e\u2066-\u2069\ufeff]+/gu, " ").trim() : "");
 const classesOf = (node) => node.getAttribute("class") ?? "";
 const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
 const isShown = (node) => node.checkVisibility({ opacityProperty: true, visibilityProperty: true });
@@ -23,7 +23,7 @@ const INPUT_ROLES = {
 };
 const FIELD_ROLES = new Set(["textbox", "combobox", "select", "checkbox", "radio", "switch", "slider", "file"]);
 const NATIVE_FIELDS = "input:not([type=hidden]),select,textarea";
-const NESTED_CONTROLS = `a[href],button,${NATIVE_FIELDS},[role=button],[role=checkbox],[role=treeitem]`;
+const NESTED_CONTROLS = `a[href],button,${NATIVE_FIELDS},[role=button],[role=checkbox],[role=slider],[role=treeitem]`;
 const ICON_FONT = /icon|symbols/i;
 const ICON_CLASS = /(?:^|\s)(?:fa[srlbd]?|bi|mdi|ti|fe|ion|pi|ri|bx|la|glyphicon|icon|lucide|feather|anticon|octicon|[a-z]+-icon)(?:-tabler)?[-_]+([a-z][\w-]+)/g;
 const ICON_STYLES = /^(fw|lg|sm|xs|solid|regular|light|brands|spin|inline|only|button|btn|tabler|wrapper|left|right)$/;
@@ -56,7 +56,7 @@ function seenText(node) {
       const style = getComputedStyle(child);
       if (isStyledAway(child, style) || isLigature(child, style)) continue;
       const gap = style.display === "inline" && child.localName !== "br" ? "" : " ";
-      text += gap + seenText(child.shadowRoot ?? child) + gap;
+      text += gap + seenText(shadowOf(child) ?? child) + gap;
       if (child.localName === "slot") text += child.assignedNodes().map((slotted) => slotted.textContent).join("");
     }
   }
@@ -126,7 +126,7 @@ function describe(node, role, labels) {
     const name = label || own || aria || around || placeholder || tooltip;
     return [name || key, hintOf(name, aria, placeholder, tooltip, key, kind), name ? (name === placeholder ? "placeholder" : "") : "unnamed"];
   }
-  const text = squeeze(node.localName === "input" ? node.value || node.alt || node.type : isLigature(node) ? "" : seenText(node.shadowRoot ?? node));
+  const text = squeeze(node.localName === "input" ? node.value || node.alt || node.type : isLigature(node) ? "" : seenText(shadowOf(node) ?? node));
   const icon = node.firstElementChild || !text ? iconName(node) : "";
   if (/[\p{L}\p{N}]/u.test(text)) return [text, hintOf(text, aria, tooltip, icon), ""];
   const said = aria || tooltip || (icon && wordsOf(node.textContent) === icon ? icon : squeeze(node.innerText).replace(/^[^\p{L}]*$/u, "")) || squeeze(labels[0]?.textContent);
@@ -151,6 +151,28 @@ function valueOf(node, role) {
   return role === "select" ? squeeze(seenText(node)) : node.innerText.replace(/\n+$/, "");
 }
 
+// A drawn dropdown keeps a bare input for typing, and shows its choice in the box around it.
+function faceOf(input) {
+  if (input.localName !== "input" || getComputedStyle(input).borderBottomWidth !== "0px") return null;
+  for (let up = input.parentElement, steps = 0; up && steps < 4; up = up.parentElement, steps++) {
+    if (up.querySelectorAll(NATIVE_FIELDS).length > 1 || up.querySelector("label") || up.clientHeight > 90) return null;
+    if (getComputedStyle(up).borderBottomWidth !== "0px") return up;
+  }
+  return null;
+}
+
+function textsIn(node) {
+  const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+  const texts = [];
+  while (walker.nextNode()) if (!SKIPPED_TAGS.has(walker.currentNode.parentElement.localName)) texts.push(walker.currentNode);
+  return texts;
+}
+
+function choiceIn(face) {
+  const isChoice = ({ data, parentElement }) => /[\p{L}\p{N}]/u.test(data) && isShown(parentElement) && !face.contains(parentElement.closest("[class*=placeholder],[aria-live],button"));
+  return textsIn(face).filter(isChoice).map(({ data }) => squeeze(data)).join(", ");
+}
+
 function statesOf(node, role) {
   const states = [];
   const attribute = (name) => node.getAttribute(name);
@@ -171,5 +193,6 @@ function statesOf(node, role) {
   if (node.localName === "textarea" || node.isContentEditable) states.push("multiline");
   if (node.localName === "select") states.push("native");
   if (node.multiple) states.push("multiple");
+  if (node.localName === "input" && /^(date|time|datetime-local|month|number|range)$/.test(node.type)) states.push(node.type);
   return states;
 }

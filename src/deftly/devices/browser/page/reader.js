@@ -1,7 +1,7 @@
 // Turns a walk into the screen that Python receives, and keeps the refs.
 
 const REF_LETTERS = "bcdfghjklmnpqrstvwxz";
-const PASSIVE_ROLES = new Set(["text", "heading", "image"]);
+const PASSIVE_ROLES = new Set(["text", "heading", "image", "frame"]);
 const entriesByRef = new Map();
 const refsByNode = new WeakMap();
 
@@ -12,7 +12,7 @@ function letters(number) {
 
 function nodeAt(x, y) {
   let node = document.elementFromPoint(x, y);
-  for (let inner; (inner = node?.shadowRoot?.elementFromPoint(x, y)) && inner !== node; ) node = inner;
+  for (let inner; (inner = node && shadowOf(node)?.elementFromPoint(x, y)) && inner !== node; ) node = inner;
   return node;
 }
 
@@ -37,7 +37,7 @@ function markCovered({ found, overlays }) {
   for (const entry of found) {
     if (!entry.seen) continue;
     const [x, y] = [(entry.seen.left + entry.seen.right) / 2, (entry.seen.top + entry.seen.bottom) / 2];
-    const node = elementOf(entry);
+    const node = entry.face ?? elementOf(entry);
     const over = overlays.filter(({ node: top, box }) => x > box.left && x < box.right && y > box.top && y < box.bottom && !holds(top, node) && !holds(node, top));
     const hit = over.length ? nodeAt(x, y) : null;
     const cover = hit && !holds(node, hit) && !entry.labels?.some((label) => holds(label, hit)) && over.findLast(({ node: top }) => holds(top, hit));
@@ -46,7 +46,7 @@ function markCovered({ found, overlays }) {
     else layers.set(entry.layer, "open");
     if (entry.covered && !layers.has(entry.layer)) layers.set(entry.layer, "covered");
   }
-  const modal = [...document.querySelectorAll("dialog:modal")].pop();
+  const modal = [...document.getElementsByTagName("dialog")].findLast((dialog) => dialog.matches(":modal"));
   for (const entry of found) {
     if (modal) entry.covered = !holds(modal, elementOf(entry));
     else if (!entry.seen && layers.get(entry.layer) === "covered") entry.covered = true;
@@ -104,6 +104,26 @@ function extentNotes(walk, whole) {
   return notes;
 }
 
+// Where a frame's own coordinates start in ours, and how they are scaled.
+function placeOfFrame(node) {
+  const [box, style] = [node.getBoundingClientRect(), getComputedStyle(node)];
+  const scale = box.width / node.offsetWidth;
+  return { x: box.left + (node.clientLeft + parseFloat(style.paddingLeft)) * scale, y: box.top + (node.clientTop + parseFloat(style.paddingTop)) * scale, scale };
+}
+
+// A ref in each region that scrolls, and whether most of the region is undrawn.
+function regionsOf(walk) {
+  const page = document.scrollingElement;
+  const regions = [...walk.scrollers, ...(page?.scrollHeight > innerHeight + 2 ? [{ node: page, start: 0 }] : [])];
+  return regions.flatMap(({ node, start, end }) => {
+    const inside = walk.found.slice(start, end).filter((entry) => entry.ref && !entry.covered && (node !== page || !entry.layer));
+    if (inside.length < 3 || node.scrollHeight <= node.clientHeight + 2) return [];
+    const drawn = inside.reduce((all, entry) => union(all, entry.box), inside[0].box);
+    const undrawn = node.scrollHeight - (drawn.bottom - drawn.top);
+    return [[inside[inside.length >> 1].ref, !walk.sampled && undrawn > Math.max(node.clientHeight, node.scrollHeight / 3)]];
+  });
+}
+
 // The browser's own validation bubble is not in the document, so it is added after its field.
 function validationMessage(walk, entry) {
   if (entry.node !== activity.rejected || entry.node.validity.valid) return [];
@@ -116,14 +136,18 @@ function read({ whole, terms, counters }) {
   markCovered(walk);
   for (const [ref, entry] of entriesByRef) if (!entry.node.isConnected) entriesByRef.delete(ref);
   const [elements, covered, places, messages, rows, owners] = [[], [], [], [], new Map(), new Map()];
+  const frames = {};
   const pack = ({ ref, role, name, value, box, seen, states, hint, options, effect }) => [ref, role, name, value, [box.left, box.top, box.right, box.bottom].map(Math.round), seen ? states : [...states, "offscreen"], hint, options ?? [], effect ?? ""];
   for (const entry of walk.found) {
     places.push(elements.length);
     entry.name = squeeze(entry.name);
     const isLabel = entry.parent && [entry.label, entry.parent, entry.parent.parentElement].some((node) => walk.usedLabels.has(node)) && entry.role !== "heading";
-    if (isLabel || (!entry.name && PASSIVE_ROLES.has(entry.role)) || !(whole || entry.seen)) continue;
+    const isChoice = entry.parent && walk.faces.some((face) => face.contains(entry.node));
+    if (isLabel || isChoice || (!entry.name && PASSIVE_ROLES.has(entry.role) && entry.role !== "frame") || !(whole || entry.seen)) continue;
     entry.ref = refOf(entry, counters, rows);
     entry.effect = effectOf(entry, owners);
+    if (activity.isRestless(elementOf(entry))) entry.states.push("restless");
+    if (entry.role === "frame") frames[entry.ref] = { ...placeOfFrame(entry.node), view: entry.seen };
     const bubble = validationMessage(walk, entry);
     (entry.covered ? covered : elements).push(pack(entry), ...bubble.map(pack));
     if (bubble.length && !entry.covered) messages.push(["message", elements.length - 1, elements.length, "error", 0]);
@@ -131,5 +155,5 @@ function read({ whole, terms, counters }) {
   places.push(elements.length);
   const groups = walk.groups.map(([kind, start, end, ...rest]) => [kind, places[start], places[end], ...rest]).filter(([, start, end]) => end > start);
   activity.markRead(`${whole} ${terms}`, walk.found.filter((entry) => FIELD_ROLES.has(entry.role)).map((entry) => entry.node));
-  return { elements, covered, groups: [...messages, ...groups], title: squeeze(document.title), url: location.href, size: [innerWidth, innerHeight], beyond: extentNotes(walk, whole), counters };
+  return { elements, covered, groups: [...messages, ...groups], title: squeeze(document.title), url: location.href, size: [innerWidth, innerHeight], beyond: extentNotes(walk, whole), regions: whole ? regionsOf(walk) : [], language: document.documentElement.lang, site: origin, frames, suspects: suspects.length, counters };
 }

@@ -22,15 +22,17 @@ class Walk {
     this.groups = [];
     this.overlays = [];
     this.scrollers = [];
+    this.faces = [];
     this.usedLabels = new Set();
     this.labelIndexes = new Map();
     this.columns = new Map();
     this.range = document.createRange();
     this.run = null;
+    dispatchEvent(new Event("deftly:listeners"));
     const page = { ...ANYWHERE, top: -scrollY, left: document.dir === "rtl" ? -Infinity : -scrollX };
     // `reach` is where a person can scroll to; `view` is what they see now.
     const region = { reach: page, view: this.viewport };
-    if (document.body) this.visit(document.body, { ...region, anchor: region, layer: null, faded: false, pointer: null, heading: false });
+    if (document.body) this.visit(document.body, { ...region, anchor: region, layer: null, faded: false, pointer: null, heading: false, delegated: "" });
   }
 
   visit(node, outer) {
@@ -50,15 +52,20 @@ class Walk {
     if (role && this.control(node, role, style, box, place)) return;
     if (!place) return;
     const start = this.found.length;
-    const pointer = !role && !outer.pointer && tag !== "label" && tag !== "body" && (style.cursor === "pointer" || node.hasAttribute("onclick"));
+    const pointer = !role && !outer.pointer && tag !== "label" && tag !== "body" && answersClicks(node, style, box, place.delegated);
+    if (tag === "iframe" || tag === "frame") return this.frame(node, style, box, place);
+    if (!shadowOf(node)) suspectShadow(node, tag, box);
     if (pointer && this.isSmallControl(node, box) && this.control(node, "button", style, box, place)) return;
     if (PICTURE_TAGS.has(tag) || (tag === "i" && !node.firstChild)) return this.picture(node, style, box, place);
     if (style.contentVisibility === "hidden") return;
     const heading = /^(h[1-6]|legend|caption)$/.test(tag) || node.getAttribute("role") === "heading";
     const inner = pointer || role || heading || tag === "label" ? { ...place, pointer: place.pointer ?? (pointer || role || tag === "label" ? node : null), heading: place.heading || heading } : place;
-    const omitted = this.children(node, style, inner);
+    const delegated = delegatedSelectors(node, place.delegated);
+    const omitted = this.children(node, style, delegated === place.delegated ? inner : { ...inner, delegated });
     if (!inline) this.run = null;
     if (pointer || role) this.promoteFirstText(start, node, role);
+    if (this.scrollers.length) for (const scroller of this.scrollers) if (scroller.node === node) scroller.end = this.found.length;
+    if (omitted) this.sampled = true;
     if (this.found.length > start) this.group(node, tag, start, omitted);
   }
 
@@ -103,7 +110,8 @@ class Walk {
       if (summary) this.visit(summary, place);
       return 0;
     }
-    const source = node.shadowRoot ?? node;
+    const source = shadowOf(node) ?? node;
+    if (source !== node) activity.watch(source);
     let children = source.childNodes;
     if (node.localName === "slot" && node.assignedNodes().length) children = node.assignedNodes();
     const sampled = children.length > LONG_LIST && this.sample(source);
@@ -183,6 +191,13 @@ class Walk {
     return node.data.slice(firstBelow(view.top), firstBelow(view.bottom + 24) + 8);
   }
 
+  // Python reads the frame's own document, and puts it in this entry's place.
+  frame(node, style, box, place) {
+    if (place.faded || style.visibility !== "visible" || box.width < 16 || box.height < 16) return;
+    this.add(node, "frame", squeeze(node.title), box, place);
+    this.run = null;
+  }
+
   picture(node, style, box, place) {
     if (place.faded || style.visibility !== "visible") return;
     const name = squeeze(node.getAttribute("alt") || node.getAttribute("aria-label") || node.querySelector(":scope>title")?.textContent) || tooltipOf(node);
@@ -193,22 +208,27 @@ class Walk {
   }
 
   isSmallControl(node, box) {
-    if (box.height > 90 || node.childElementCount > 3 || /^(tr|td|th)$/.test(node.localName)) return false;
+    if (shadowOf(node) || box.height > 90 || node.childElementCount > 3 || /^(tr|td|th)$/.test(node.localName)) return false;
     return node.textContent.length < 80 && !node.querySelector(NESTED_CONTROLS);
   }
 
   // A box that is styled away is worked through its label.
   hiddenToggle(node, role, place) {
-    if (!/^(checkbox|radio|switch|file)$/.test(role) || !place) return;
+    if (!/^(checkbox|radio|switch|file|slider)$/.test(role) || !place) return;
     const labels = labelsOf(node, this.labelIndexes);
     const label = labels.find(isShown);
-    if (label && !place.faded) this.addControl(node, role, label.getBoundingClientRect(), place, labels);
+    if (place.faded) return;
+    if (label) this.addControl(node, role, label.getBoundingClientRect(), place, labels);
+    else if (role === "slider" && isShown(node)) this.addControl(node, role, parentOf(node).getBoundingClientRect(), place, labels);
+    else if (role === "file") this.addControl(node, role, parentOf(node).getBoundingClientRect(), place, labels)?.states.push("concealed");
   }
 
   // Returns whether the node is dealt with. A control that holds other controls is walked like any container.
   control(node, role, style, box, place) {
     const native = node.matches(NATIVE_FIELDS);
     if (!native && node.firstElementChild && role !== "textbox" && node.querySelector(role === "select" ? "input:not([type=hidden]):not([aria-hidden=true])" : NESTED_CONTROLS)) return false;
+    const face = place && (role === "combobox" || role === "select") && faceOf(node);
+    if (face) return this.dropdown(node, role, face, place);
     const toggle = native && /^(checkbox|radio|switch|file|slider)$/.test(role);
     const tiny = box.width < 2 || box.height < 2;
     if (!place || style.visibility !== "visible" || (toggle && (tiny || !meets(box, place.reach)))) {
@@ -228,6 +248,15 @@ class Walk {
     const entry = this.addControl(node, role, box, place, labels);
     if (concealed) entry?.states.push("concealed");
     if (entry && place.heading && !native) entry.states.push("title");
+    return true;
+  }
+
+  dropdown(node, role, face, place) {
+    const entry = isShown(face) && this.addControl(node, role, face.getBoundingClientRect(), place, labelsOf(node, this.labelIndexes));
+    if (!entry) return true;
+    this.faces.push(face);
+    entry.face = face;
+    entry.value ||= choiceIn(face);
     return true;
   }
 

@@ -1,6 +1,10 @@
 // Runs in the page's own world, the only place from which its timers and requests can be seen.
 // It counts the work that an action started, and tells the reader's world through a DOM event.
 (() => {
+  // A page that is handed to Deftly twice must not be wrapped twice.
+  if (!dispatchEvent(new Event("deftly:present", { cancelable: true }))) return;
+  addEventListener("deftly:present", (event) => event.preventDefault());
+
   const AWAITED_TIMER_MS = 1000;
   const AWAITED_LOAD_TIMER_MS = 60;
   const LATER_TIMER_MS = 10000;
@@ -13,12 +17,13 @@
   const Announcement = CustomEvent;
 
   // A cause is an action or the page's load. Callbacks inherit the cause of the code that scheduled them.
-  const newEra = (timerLimit) => ({ timerLimit, awaited: 0, later: 0, sent: 0, fault: "" });
+  const newEra = (timerLimit) => ({ timerLimit, awaited: 0, requests: 0, later: 0, sent: 0, fault: "", choosing: false });
   let era = newEra(AWAITED_LOAD_TIMER_MS);
   let inherited = null;
-  const background = { era: null, depth: 0 };
   const cause = () => inherited ?? { era, depth: 0 };
-  const announce = () => dispatch(new Announcement("deftly:work", { detail: `${era.awaited} ${era.later} ${era.sent} ${era.fault}` }));
+  const announce = () => dispatch(new Announcement("deftly:work", { detail: JSON.stringify({ ...era, ambient: cause().era !== era }) }));
+  // Work that is no longer waited for still belongs to its cause.
+  const unawaited = (from) => ({ era: from.era, depth: Infinity });
 
   addEventListener("deftly:act", () => {
     era = newEra(AWAITED_TIMER_MS);
@@ -84,20 +89,20 @@
   watchScheduler("setTimeout", ["clearTimeout", "clearInterval"], (from, delay) => {
     const depth = from.depth + (delay > 20 ? 1 : 0.2);
     if (delay <= era.timerLimit && depth <= CHAIN_LIMIT) return ["awaited", { era: from.era, depth }];
-    return [delay <= LATER_TIMER_MS && "later", background];
+    return [delay <= LATER_TIMER_MS && from.depth <= CHAIN_LIMIT && "later", unawaited(from)];
   });
-  watchScheduler("setInterval", [], () => [null, background]);
+  watchScheduler("setInterval", [], (from) => [null, unawaited(from)]);
   watchScheduler("requestAnimationFrame", ["cancelAnimationFrame"], (from) => {
     const limit = era.timerLimit === AWAITED_TIMER_MS ? ANIMATION_MS : AWAITED_LOAD_TIMER_MS;
     const began = from.animating ?? now();
-    return now() - began < limit ? ["awaited", { ...from, animating: began }] : [null, background];
+    return now() - began < limit && from.depth <= CHAIN_LIMIT ? ["awaited", { ...from, animating: began }] : [null, unawaited(from)];
   });
 
   // A failed read may be routine, as may any failure of another site's analytics.
-  function recordOutcome({ era: its }, method, url, status) {
+  function recordOutcome({ era: its, depth }, method, url, status) {
     const address = URL.parse(url, location.href);
     const writes = !/^(GET|HEAD)$/i.test(method);
-    if (!its || address?.hostname !== location.hostname) return;
+    if (depth === Infinity || address?.hostname !== location.hostname) return;
     if (status && status < 400) its.sent += writes;
     else if (writes || status >= 500) its.fault = `${method} ${address.pathname} ${status ? `was answered ${status}` : "got no answer"}`;
   }
@@ -106,7 +111,7 @@
     wrap(owner, name, (original, self, args) => {
       const from = cause();
       const promise = observe(original.apply(self, args), from, args);
-      const end = begin(from, from.depth <= CHAIN_LIMIT * 2 && "awaited");
+      const end = begin(from, from.depth <= CHAIN_LIMIT * 2 && "requests");
       return promise.finally(() => {
         inherit({ era: from.era, depth: from.depth + 0.25 });
         end();
@@ -130,7 +135,7 @@
   });
   wrap(XMLHttpRequest.prototype, "send", (original, request, args) => {
     const from = cause();
-    const end = begin(from, from.depth <= CHAIN_LIMIT * 2 && "awaited");
+    const end = begin(from, from.depth <= CHAIN_LIMIT * 2 && "requests");
     const finishing = () => request.readyState === 4 && inherit({ era: from.era, depth: from.depth + 0.5 });
     request.addEventListener("readystatechange", finishing);
     for (const type of ["load", "error"]) request.addEventListener(type, () => recordOutcome(from, ...opened.get(request), request.status), { once: true });
@@ -142,6 +147,14 @@
       throw error;
     }
   });
+
+  function noteChooser(input) {
+    era.choosing ||= input?.type === "file";
+    announce();
+  }
+  addEventListener("click", (event) => event.composedPath()[0].type === "file" && noteChooser(event.composedPath()[0]), true);
+  wrap(HTMLInputElement.prototype, "showPicker", (original, input) => (noteChooser(input), original.call(input)));
+  wrap(HTMLElement.prototype, "click", (original, node) => (noteChooser(node), original.call(node)));
 
   // A socket's reply can't be matched to its message, so the next message stands for it.
   wrap(WebSocket.prototype, "send", (original, socket, args) => {

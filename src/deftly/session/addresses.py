@@ -34,9 +34,3 @@ def absolute(address: str, current: str) -> str:
     if current and re.match(r"[^/]*\.(html?|php|aspx?)\b", address):
         return urljoin(current, address)
     return f"https://{address}"
-
-
-def unreachable(url: str, reason: str) -> BadInput:
-    code = re.search(r"net::(\w+)", reason)
-    cause = code[1].removeprefix("ERR_").replace("_", " ").lower() if code else "no answer in time"
-    return BadInput(f"Can't open {url}: {cause}. Check the address, and that its server is running.")

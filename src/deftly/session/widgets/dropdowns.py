@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 from deftly.contracts.changes import quote
 from deftly.contracts.options import matching_options
-from deftly.data.actions import Action, Click, Press, Type
+from deftly.data.actions import Action, Click, Press, Seek, Type
 from deftly.data.errors import ActionFailed, Unsure
 from deftly.data.results import Step
 from deftly.data.screen import TYPED_ROLES, Element, Screen
 
 Act = Callable[[Action], Step]
+# A list this long may draw only the options in view.
+FEWEST_OF_MANY = 6
 
 
 def one_option(value: str, options: list[str] | tuple[str, ...]) -> int:
@@ -24,16 +26,18 @@ def choose(field: Element, value: str, before: Screen, act: Act) -> str:
     """Returns the option's full name."""
     screen = before if "expanded" in field.states and _offered(before, None) else act(Click(field.ref)).screen
     options = _offered(screen, before)
-    if not matching_options(value, [option.name for option in options]) and (box := _filter_box(field, screen)):
-        screen = act(Type(box.ref, value)).screen
-        options = _offered(screen, before)
+    box = None
+    if not any(option.name.casefold() == value.casefold() for option in options):
+        box = _filter_box(field, screen) if not matching_options(value, [option.name for option in options]) else None
+        if box or len(options) >= FEWEST_OF_MANY:
+            screen = act(Type(box.ref, value) if box else Seek(options[0].ref, value)).screen
+            options = _offered(screen, before)
     try:
         option = options[one_option(value, [option.name for option in options])]
     except Unsure:
-        if field.role == "combobox" and screen.get(field.ref):
+        now = act(Press("Escape")).screen.get(field.ref) if options or box else None
+        if now and now.role == "combobox" and now.value == value != field.value:
             act(Type(field.ref, field.value))
-        if options:
-            act(Press("Escape"))
         raise
     if not {"selected", "checked"} & option.states or field.value != option.name:
         screen = act(Click(option.ref)).screen

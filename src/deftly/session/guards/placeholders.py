@@ -1,0 +1,76 @@
+"""Variables and secrets, written `{NAME}`. A backslash before the brace makes it plain text."""
+
+import re
+from collections.abc import Mapping
+from urllib.parse import quote
+
+from deftly.data.errors import BadInput, Blocked
+from deftly.session.guards.hosts import Host, same_site
+
+_PLACEHOLDER = re.compile(r"(\\?)(?<!\{)\{([^\W\d]\w*)\}")
+
+
+def as_plain_text(text: str) -> str:
+    return _PLACEHOLDER.sub(lambda found: f"{found[1]}\\{{{found[2]}}}", text)
+
+
+class Placeholders:
+    def __init__(self, variables: Mapping[str, object], secrets: Mapping[str, str]) -> None:
+        self._variables = {name: str(value) for name, value in variables.items()}
+        self._hosts: dict[str, list[Host]] = {}
+        self.secrets: dict[str, str] = {}
+        for key, value in secrets.items():
+            name, _, host = key.partition("@")
+            if not value:
+                raise BadInput(f"The secret {name} is empty.")
+            self.secrets[name] = value
+            if host:
+                self._hosts.setdefault(name, []).append(Host.parse(host))
+        for name in (*self._variables, *self.secrets):
+            if not name.isidentifier() or name in self._variables.keys() & self.secrets.keys():
+                raise BadInput(f"{name!r} can't name a variable or secret. Use a name once, of letters, digits and _.")
+
+    def require_known(self, text: str) -> None:
+        for escaped, name in _PLACEHOLDER.findall(text):
+            if not escaped and name not in self._variables and name not in self.secrets:
+                raise BadInput(
+                    f"{{{name}}} is not defined. Give --var or --secret, or write \\{{{name}}} to mean the text."
+                )
+
+    def expand(self, text: str) -> str:
+        """Fill in variables alone. Their values stay text, whatever braces they hold."""
+        return _PLACEHOLDER.sub(
+            lambda found: (
+                found[0] if found[1] or found[2] not in self._variables else as_plain_text(self._variables[found[2]])
+            ),
+            text,
+        )
+
+    def literal_in(self, text: str) -> str:
+        """What the text stands for, unless it names a secret, whose name may be told."""
+        return "" if _PLACEHOLDER.search(expanded := self.expand(text)) else expanded
+
+    def for_typing(self, text: str, site: str, start: str) -> str:
+        for escaped, name in _PLACEHOLDER.findall(text):
+            if not escaped and name in self.secrets:
+                hosts = self._hosts.get(name)
+                if not (any(host.matches(site) for host in hosts) if hosts else same_site(site, start)):
+                    home = " or ".join(host.name for host in hosts) if hosts else "the site where the run started"
+                    raise Blocked(
+                        f"{{{name}}} is only for {home}. To use it on another host, give --secret {name}@HOST."
+                    )
+        return self._fill(text, self._variables | self.secrets)
+
+    def for_other_use(self, text: str, *, in_address: bool = False) -> str:
+        if any(not escaped and name in self.secrets for escaped, name in _PLACEHOLDER.findall(text)):
+            raise Blocked("A secret can only be typed into a field.")
+        if not in_address:
+            return self._fill(text, self._variables)
+        # A variable may be the site; further on, it is one piece of the path or query.
+        quoted = {name: quote(value, safe="") for name, value in self._variables.items()}
+        head = found.end() if (found := _PLACEHOLDER.match(text)) else 0
+        return self._fill(text[:head], self._variables) + self._fill(text[head:], quoted)
+
+    def _fill(self, text: str, values: Mapping[str, str]) -> str:
+        self.require_known(text)
+        return _PLACEHOLDER.sub(lambda found: found[0][1:] if found[1] else values[found[2]], text)
