@@ -18,7 +18,8 @@ TABLE = """<!doctype html><title>Invoices</title><h1>Invoices</h1><p id=out></p>
 <table onclick="const {{cells}} = event.target.closest('tr'); cells[3].textContent = 'Approved';
 out.textContent = cells[0].textContent"><thead><tr><th>Invoice<th>Customer<th>Total<th>Status<th></thead>{}</table>"""
 ROW = "<tr><td>INV-{0:05}<td>Customer {1}<td>{1}.50<td>Open<td><button>Approve</button>"
-COUNTER = """<!doctype html><title>Counter</title><label>Note <input></label> <a href="?again">Again</a> <ul id=list></ul>
+COUNTER = """<!doctype html><title>Counter</title><label>Note <input></label> <a href="?again">Again</a>
+<ul id=list></ul>
 <button onclick="list.innerHTML = `<li>Entry ${Math.random()} <button>Drop</button>`.repeat(20)">Refill</button>"""
 ACTIONS, SAMPLES = 2000, 5
 

@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from hypothesis import settings
+from model_server import ModelServer
 
 import deftly
 
@@ -69,6 +70,13 @@ def home(tmp_path_factory):
 @pytest.fixture(scope="session")
 def site():
     with Site() as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def llm():
+    with ModelServer() as server:
         yield server
         server.shutdown()
 

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 
 def ref(app, name, nth=0):
@@ -10,4 +11,4 @@ def js(app, expression):
 
 
 def records(log):
-    return [json.loads(line) for line in log.read_text("utf-8").splitlines()]
+    return [json.loads(line) for line in Path(log).read_text("utf-8").splitlines()]

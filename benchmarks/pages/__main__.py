@@ -12,6 +12,7 @@ import time
 from collections import Counter
 from pathlib import Path
 from statistics import median
+from types import SimpleNamespace
 
 import deftly
 
@@ -19,7 +20,6 @@ from . import peers, site
 
 ROUNDS = 7
 VISIBLE = Path(__file__).with_name("visible.js").read_text()
-TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 STEPS = ["Click the bin icon in the second row", "Her telephone is 0161 496 0000", "Open the list of invoices"]
 STEPS += ["What is the total of order 1042?", "Tick the newsletter box", "Go to the help pages"]
 
@@ -43,19 +43,15 @@ def kept(app, screen) -> tuple[int, int, int, int]:
 
 
 def tokens(urls, app, peer, _) -> None:
-    from huggingface_hub import hf_hub_download
-    from tokenizers import Tokenizer
+    from ..tokens import count
 
-    tokenizer = Tokenizer.from_file(hf_hub_download(TOKENIZER, "tokenizer.json")).compile()
     rows = []
     for name, url in urls.items():
         app.act(f"navigate {url}")
         peer.call("open", url)
         screen = app.look()
         texts = (str(screen), str(app.look(whole=True)), peer.call("snapshot"))
-        rows.append(
-            [*(len(tokenizer.encode(text, add_special_tokens=False).ids) for text in texts), *kept(app, screen)]
-        )
+        rows.append([*map(count, texts), *kept(app, screen)])
         print("{:22} viewport {:5} whole {:6} agent-browser {:6} words {}/{} controls {}/{}".format(name, *rows[-1]))
     view, whole, theirs, words, all_words, controls, all_controls = zip(*rows, strict=True)
     print(f"TOKENS median: viewport {median(view)}, whole page {median(whole)}, agent-browser {median(theirs)}")
@@ -115,6 +111,35 @@ def decisions(urls, app, *_) -> None:
     print(f"MEMORY of the process: {megabytes:.0f} MB")
 
 
+def requests(urls, app, *_) -> None:
+    """What a planner is sent on each page: at first, and once it asks for more."""
+    from deftly.models.llm.chat import Chat, Reply
+    from deftly.policies.goals import replies
+    from deftly.policies.goals.consulting import Adviser, Question
+
+    from ..tokens import count
+
+    def size(request) -> int:
+        return count(f"{request.system}\n{request.text}\n{json.dumps(request.schema, separators=(',', ':'))}")
+
+    sizes, choices = [], ("done", "fail", "none", *replies.VERBS)
+    wire = SimpleNamespace(
+        send=lambda request, _: sizes.append(size(request)) or Reply('{"action":"fail"}', "whole", 0, 0)
+    )
+    hands = SimpleNamespace(seconds_left=lambda: 1, count_call=lambda *_: None)
+    adviser, goal = Adviser(Chat("counter", wire, 1)), "Find the newest entry about delivery prices and open it"
+    adviser.advise(Question("planner", "", "", choices, ""), deftly.Screen(()), hands)
+    for url in urls.values():
+        app.act(f"navigate {url}")
+        screen = app.look(whole=True)
+        for first in (None, 0):
+            adviser.advise(
+                Question("planner", f"Goal: {goal}", "Plan what comes next.", choices, goal, first), screen, hands
+            )
+    print(f"PROMPT fixed, with the schema: {sizes[0]} tokens")
+    print(f"REQUEST: median {median(sizes[1::2])}, largest {max(sizes[1::2])}; for more, largest {max(sizes[2::2])}")
+
+
 def start(urls, _, __, browser_use) -> None:
     def cli(*arguments):
         subprocess.run([Path(sys.executable).with_name("deftly"), *arguments], check=True, capture_output=True)
@@ -128,7 +153,7 @@ def start(urls, _, __, browser_use) -> None:
     print("START median: deftly run {:.0f} ms, browser-use {:.0f} ms; deftly --help {:.0f} ms".format(*columns))
 
 
-MEASURES = {"decisions": decisions, "tokens": tokens, "clicks": clicks, "start": start}
+MEASURES = {"decisions": decisions, "tokens": tokens, "requests": requests, "clicks": clicks, "start": start}
 
 
 def main() -> None:

@@ -1,9 +1,12 @@
 """Open sessions."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from deftly.contracts.device import Scope
+from deftly.contracts.policy import Grounder, Policy
 from deftly.data.actions import Navigate
 from deftly.data.errors import BadInput
 from deftly.devices.browser import profiles
@@ -16,6 +19,9 @@ from deftly.session.guards.limits import MAX_ACTIONS, SECONDS, Limits
 from deftly.session.guards.placeholders import Placeholders
 from deftly.session.runlog import Listener, RunLog, home
 from deftly.session.session import Session
+
+if TYPE_CHECKING:
+    from deftly.models.llm.providers import Settings
 
 
 def browser(
@@ -33,10 +39,15 @@ def browser(
     person: Person = at_the_terminal,
     progress: Listener | None = None,
     model: str | None = None,
+    decider: str | None = None,
+    base_url: str | None = None,
+    vision: str | None = None,
+    model_timeout: float | None = None,
+    knowledge: str | Path | None = None,
 ) -> Session[BrowserDevice]:
     """Start Chromium, attach to it (`cdp`) or borrow a Playwright `page`. docs/python.md has each option."""
-    if model is not None:
-        raise BadInput("Language models are not supported yet. Leave out `model` to use the step model.")
+    if model is None and any(each is not None for each in (decider, base_url, vision, model_timeout, knowledge)):
+        raise BadInput("The options for a language model need one to be named, with --model.")
     if sum(source is not None for source in (profile, cdp, page)) > 1:
         raise BadInput("Give only one of a profile, a running browser and a page.")
     if allow and (cdp is not None or page is not None):
@@ -56,7 +67,13 @@ def browser(
         # The model loads while the browser starts.
         from deftly.policies.steps.policy import StepPolicy
 
-        session = Session(device, StepPolicy(), log, guard)
+        policy: Policy = StepPolicy()
+        if model is not None:
+            from deftly.models.llm.providers import Settings
+
+            settings = Settings(base_url, vision, model_timeout, person, progress or (lambda _: None))
+            policy = _with_model(StepPolicy(), model, decider, settings, knowledge)
+        session = Session(device, policy, log, guard)
         device.await_start()
         if url is not None:
             session.act(Navigate(url))
@@ -67,3 +84,20 @@ def browser(
         device.close()
         raise
     return session
+
+
+def _with_model(
+    steps: Grounder, model: str, decider: str | None, settings: "Settings", knowledge: str | Path | None
+) -> Policy:
+    from deftly.models.llm.providers import open_chat
+    from deftly.models.step_model import shared_model
+    from deftly.policies.goals.knowledge import Knowledge
+    from deftly.policies.goals.policy import GoalPolicy
+
+    planner = second = open_chat(model, settings)
+    if decider is not None:
+        # The address is for the planner's provider and for `openai:`, which must not fall back on the hosted one.
+        shares = decider.partition(":")[0] in (planner.name.partition(":")[0], "openai") or ":" not in decider
+        second = open_chat(decider, settings if shares else replace(settings, base_url=None))
+    notes = None if knowledge is None else Path(knowledge).expanduser()
+    return GoalPolicy(steps, planner, second, Knowledge(shared_model().encoder, home() / "knowledge.sqlite", notes))

@@ -45,17 +45,26 @@ def _parser() -> argparse.ArgumentParser:
     target.add_argument("--show", action="store_true", help="show the browser's window")
     target.add_argument("--json", action="store_true", help="print the result as JSON")
 
-    run = commands.add_parser("run", parents=[target], help="carry out a task", description="Carry out a task.")
+    llm = _Parser(add_help=False)
+    llm.add_argument("--model", metavar="M", help="a language model for goals: local, or PROVIDER:NAME")
+    llm.add_argument("--base-url", metavar="URL", help="a Chat Completions server, for --model openai:NAME")
+    llm.add_argument("--vision", metavar="HOW", help="the model's coordinates: pixels, pixels-28, 1000, 1000-yx or off")
+    llm.add_argument("--model-timeout", metavar="SECONDS", type=float, help="how long to wait for each reply")
+
+    run = commands.add_parser("run", parents=[target, llm], help="carry out a task", description="Carry out a task.")
     task = run.add_mutually_exclusive_group()
     task.add_argument("task", nargs="?", metavar="TASK", help="a sentence, or steps on separate lines")
     task.add_argument("-f", "--file", type=Path, help="read the steps from this file")
+    run.add_argument("--schema", metavar="FILE", type=Path, help="afterwards, fill this JSON Schema from the screen")
+    run.add_argument("--decider", metavar="M", help="another model, for steps that the step model is unsure of")
+    run.add_argument("--knowledge", metavar="DIR", type=Path, help="a folder of Markdown notes for the planner")
     run.add_argument("--max-steps", metavar="N", type=int, help="stop after this many actions (default 1000)")
     run.add_argument("--timeout", metavar="SECONDS", type=float, help="stop after this long (default 1800)")
     look = commands.add_parser("look", parents=[target], help="print the compact screen")
     look.add_argument("--whole", action="store_true", help="include what lies beyond the viewport")
     find = commands.add_parser("find", parents=[target], help="rank the elements that fit a description")
     find.add_argument("text", metavar="TEXT", help="a description or a whole step")
-    commands.add_parser("doctor", help="check that the browser and the step model work")
+    commands.add_parser("doctor", parents=[llm], help="check that the browser and the models work")
     return parser
 
 

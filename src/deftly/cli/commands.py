@@ -2,13 +2,14 @@
 
 import os
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deftly.cli.output import progress, say, say_json, tell
+from deftly.cli.output import progress, say, say_json, summarise, tell
 from deftly.data.errors import BadInput, Error
 from deftly.data.results import Result
-from deftly.session.tasks import read_task, split_task
+from deftly.session.tasks import read_text, split_task
 
 if TYPE_CHECKING:
     from deftly.devices.browser.device import BrowserDevice
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 DEMO = Path(__file__).parent.parent / "demo"
 FOUND_SHOWN = 5
+_PASSED_ON = ("max_steps", "timeout", "model", "decider", "base_url", "vision", "model_timeout", "knowledge")
 
 
 def execute(options: Namespace) -> int:
@@ -41,7 +43,7 @@ def _open(options: Namespace, progress: "Listener | None" = None) -> "Session[Br
         raise BadInput(f"--secret {unset[0]} reads the environment variable {unset[0]}, which is not set.")
     from deftly.api import browser
 
-    limits = {name: value for name in ("max_steps", "timeout") if (value := getattr(options, name, None)) is not None}
+    given = {name: value for name in _PASSED_ON if (value := getattr(options, name, None)) is not None}
     return browser(
         (DEMO / "shop.html").as_uri() if options.demo else options.url,
         show=options.show,
@@ -51,19 +53,30 @@ def _open(options: Namespace, progress: "Listener | None" = None) -> "Session[Br
         secrets={key: os.environ[name] for key, name in names.items()},
         allow=options.allow,
         progress=progress,
-        **limits,
+        **given,
     )
 
 
 def run(options: Namespace) -> None:
-    file = options.file or (DEMO / "steps.txt" if options.demo and options.task is None else None)
-    task = read_task(file) if file else options.task or ""
-    split_task(task)
+    is_bare_demo = options.demo and options.task is None and options.schema is None
+    file = options.file or (DEMO / "steps.txt" if is_bare_demo else None)
+    task, schema, data = read_text(file) if file else options.task, None, None
+    if options.schema:
+        from deftly.session.structure import load_schema
+
+        schema = load_schema(options.schema)
+    if task is not None or schema is None:
+        split_task(task or "")
     with _open(options, progress) as app:
-        result = app.do(task, last=options.cdp is None)
-    tell("\n".join([*(f"Downloaded: {file}" for file in result.files), f"Log: {result.log}"]))
+        result = app.do(task, last=options.cdp is None) if task else Result("done", None, (), app.log)
+        if schema:
+            data = app.read(schema)
+        result = replace(result, usage=app.usage)
+    summarise(result)
     if options.json:
-        say_json(result.to_json())
+        say_json(result.to_json() | ({"data": data} if schema else {}))
+    elif schema:
+        say_json(data)
     else:
         say(result.status if result.answer is None else " ".join(result.answer.splitlines()))
 
@@ -83,7 +96,7 @@ def find(options: Namespace) -> None:
         say("\n".join(f"{match.element.ref} {match}" for match in matches))
 
 
-def doctor(_: Namespace) -> None:
+def doctor(options: Namespace) -> None:
     import platform
 
     from deftly import __version__
@@ -96,3 +109,11 @@ def doctor(_: Namespace) -> None:
         say(f"runs: {app.log.parent.parent}")
         app.do("Type ada as the user name")
         say("step model: works")
+    if options.model:
+        from deftly.models.llm.probing import probe
+        from deftly.models.llm.providers import Settings, open_chat
+        from deftly.session.guards.guard import at_the_terminal
+
+        settings = Settings(options.base_url, options.vision, options.model_timeout, at_the_terminal, progress)
+        for finding in probe(open_chat(options.model, settings)):
+            say(finding)

@@ -5,8 +5,11 @@ import re
 import sys
 from typing import Any
 
+from deftly.data.results import Result
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 OUTCOME_LENGTH = 160
+_last_told: list[str] = []
 
 
 def say(text: str) -> None:
@@ -30,6 +33,25 @@ def progress(record: dict[str, Any]) -> None:
         outcome = record["outcome"][:OUTCOME_LENGTH] + "…" * (len(record["outcome"]) > OUTCOME_LENGTH)
         outcome = f"{record['reason']}; {outcome}" if "reason" in record else outcome
         tell(f"    {' '.join([verb, *arguments])} → {outcome} ({record['seconds']:.2f} s)")
+    elif record["event"] == "model":
+        fault = f", unusable: {record['fault']}" if "fault" in record else ""
+        counts = f"{record['input_tokens']} + {record['output_tokens']} tokens"
+        tell(f"  asked the {record['role']}: {counts}{fault} ({record['seconds']:.2f} s)")
+    elif record["event"] == "part":
+        tell(f"  {record['status']} by the {record['decider']}: {record['text']}")
+    elif record["event"] == "pull":
+        share = f" {record.get('completed', 0) / record['total']:.0%}" if record.get("total") else ""
+        if (line := f"{record['model']}: {record.get('status', '')}{share}") not in _last_told:
+            _last_told[:] = [line]
+            tell(line)
     elif record["event"] == "step":
         answer = f" → {' '.join(record['answer'].split())}" if "answer" in record else ""
         tell(f"{record['status']:>4} {record['number']}. {record['text']}{answer} ({record['seconds']:.2f} s)")
+
+
+def summarise(result: Result) -> None:
+    for file in result.files:
+        tell(f"Downloaded: {file}")
+    if (usage := result.usage).calls:
+        tell(f"Model: {usage.calls} calls, {usage.input_tokens} + {usage.output_tokens} tokens, {usage.seconds:.1f} s")
+    tell(f"Log: {result.log}")

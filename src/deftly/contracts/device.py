@@ -46,6 +46,9 @@ class Device(Protocol):
     def perform(self, action: Action, scope: Scope, seconds: float | None = None) -> Effect:
         """Act and wait for the work that this starts. Raises ActionFailed, with nothing done, if it can't."""
 
+    def screenshot(self) -> bytes:
+        """The viewport, as a PNG."""
+
     def await_change(self, seconds: float, *, only_if_busy: bool) -> bool:
         """Whether the screen changed since it was last read, or within this time."""
 

@@ -1,21 +1,43 @@
 """What the session needs of whatever decides, and what it lends in return."""
 
 from collections.abc import Sequence
-from typing import Literal, Protocol
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from deftly.data.actions import Action
 from deftly.data.results import Match, Step
 from deftly.data.screen import Screen
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 Mode = Literal["do", "read", "check"]
+Kind = Literal["order", "question", "check"]
 
 
 class Hands(Protocol):
     """The only way from a policy to a device. Screens are of the whole page."""
 
+    # The actions of this call, and the last three of the session.
+    steps: list[Step]
+
+    @property
+    def recent(self) -> Sequence[Step]: ...
+
+    @property
+    def is_whole_task(self) -> bool:
+        """Whether the step at hand is all that the user wrote."""
+
     def look(self) -> Screen: ...
 
+    def picture(self) -> tuple["Image", Screen]:
+        """The viewport, with secrets blacked out."""
+
     def act(self, action: Action, confidence: float = 1.0, reason: str = "") -> Step: ...
+
+    def await_change(self, seconds: float, *, only_if_busy: bool) -> bool: ...
+
+    def seconds_left(self) -> float: ...
 
     def expand(self, text: str) -> str:
         """With variables filled in. Secrets stay names."""
@@ -23,7 +45,25 @@ class Hands(Protocol):
     def as_plain_text(self, text: str) -> str:
         """Text from a screen, made safe to type: nothing in it is taken for a variable or a secret."""
 
-    def await_change(self, seconds: float, *, only_if_busy: bool) -> bool: ...
+    def conceal(self, passwords: Sequence[str]) -> None: ...
+
+    def redact(self, text: str) -> str: ...
+
+    def delegated(self) -> AbstractContextManager[None]:
+        """Inside, actions count as chosen by a model."""
+
+    def part(self, text: str, decider: str) -> AbstractContextManager[dict[str, Any]]:
+        """Log a part of the user's step, and name who decides its actions."""
+
+    def carry_out(self, step: str, policy: "Policy") -> str | None:
+        """Do a step that may also hand over to a person, or note a value."""
+
+    def record(self, event: str, details: dict[str, Any]) -> None: ...
+
+    def count_call(self, details: dict[str, Any], input_tokens: int, output_tokens: int, seconds: float) -> None: ...
+
+    def conclude(self, proof: str, answer: str | None) -> None:
+        """Log the words on the screen by which a model judged a goal to be met."""
 
 
 class Policy(Protocol):
@@ -36,7 +76,22 @@ class Policy(Protocol):
     def carry_out(self, step: str, mode: Mode, hands: Hands, following: Sequence[str]) -> str | None:
         """Do all of the step and return its answer, or raise."""
 
+    def perform(self, action: Action, hands: Hands) -> Step:
+        """Make an action that was chosen elsewhere. Raises unless it has an effect that the app accepts."""
+
     def rank(self, text: str, screen: Screen) -> list[Match]: ...
 
-    def columns(self, names: Sequence[str], screen: Screen) -> list[list[str]]:
-        """For each row of the screen's table, its cells under the columns described."""
+    def rows(self, names: Sequence[str], hands: Hands, screen: Screen) -> list[list[str]]:
+        """For each row of the screen's list, the values described."""
+
+
+class Grounder(Policy, Protocol):
+    """A policy for single steps, as a planner uses it."""
+
+    def is_literal(self, step: str, mode: Mode, alone_on: Screen | None) -> bool:
+        """Whether the step says what to do, and not an end to reach. `alone_on` is given if it is the whole task."""
+
+    def kind_of(self, step: str) -> Kind: ...
+
+    def was_accepted(self, step: Step) -> bool:
+        """Whether the app answered the action with a message of success."""

@@ -34,6 +34,19 @@ class Click(_Base):
 
 
 @dataclass(frozen=True)
+class ClickAt(_Base):
+    """Click a point of the viewport, for what has no ref."""
+
+    verb = "click_at"
+    x: str
+    y: str
+
+    def __post_init__(self) -> None:
+        if not (self.x.isdecimal() and self.y.isdecimal()):
+            raise BadInput("click_at takes two whole numbers of pixels.")
+
+
+@dataclass(frozen=True)
 class DoubleClick(_Base):
     """Double-click an element."""
 
@@ -208,7 +221,7 @@ class Extract(_Base):
     ref: str = ""
 
 
-Action = (Click | DoubleClick | RightClick | Hover | Type | Press | Select | Check | Uncheck | Upload) | (
+Action = (Click | ClickAt | DoubleClick | RightClick | Hover | Type | Press | Select | Check | Uncheck | Upload) | (
     Scroll | Seek | SwitchTab | CloseTab | Reveal | Drag | Navigate | Back | Forward | Reload | Wait | Extract
 )
 ACTIONS: dict[str, type[Action]] = {kind.verb: kind for kind in get_args(Action)}

@@ -92,6 +92,10 @@ class DeviceLost(Error):
     """The browser died, was closed, or stopped answering."""
 
 
+class ModelError(Error):
+    """A language model or its server gave no usable answer."""
+
+
 class BadInput(Error):
     """A task, action, address or file that can't be used."""
 

@@ -1,7 +1,9 @@
 """The compact text of a screen. Brackets and bars are ours alone, so screen text can't pose as an element."""
 
 import re
+import sys
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from deftly.data.screen import Element, Group, Screen
 from deftly.data.text import quoted
@@ -14,11 +16,33 @@ _UNSAID = frozenset({"label", "concealed"})
 _DISARM = str.maketrans("[]［］⟦⟧|｜", "()()()¦¦")
 
 
+class Line(NamedTuple):
+    text: str
+    places: list[int]
+
+
 def render(screen: Screen) -> str:
+    return frame(screen, "\n".join(line.text for line in lines(screen)))
+
+
+def lines(screen: Screen, longest: int = sys.maxsize) -> list[Line]:
+    """A line ends at the first element that takes it past `longest` characters."""
+    found: list[Line] = []
+    for place, gap, text in _pieces(screen):
+        if found and gap != "\n" and len(found[-1].text) < longest:
+            found[-1].places.append(place)
+            found[-1] = Line(found[-1].text + gap + text, found[-1].places)
+        else:
+            found.append(Line(text, [place]))
+    return found
+
+
+def frame(screen: Screen, body: str) -> str:
+    """The body between the page's name and the note of what lies beyond."""
     url = screen.url.removeprefix("https://").removeprefix("http://")
     heading = f"[page {_quote(screen.title)} {_bare(url[:SHOWN_URL])}{'…' * (len(url) > SHOWN_URL)}]"
     notes = [*screen.beyond, *(f"{group.omitted} rows not read" for group in screen.groups if group.omitted)]
-    body = "".join(_pieces(screen)).strip() or "[blank]"
+    body = body or "[blank]"
     if screen.tabs:
         tabs = ", ".join(f"{number} {_quote(title[:40])}" for number, title in enumerate(screen.tabs, 1))
         heading += f"\n[tab {screen.tab} of: {tabs}]"
@@ -52,7 +76,8 @@ def _quote(text: str) -> str:
     return quoted(text.translate(_DISARM))
 
 
-def _pieces(screen: Screen) -> Iterator[str]:
+def _pieces(screen: Screen) -> Iterator[tuple[int, str, str]]:
+    """Each element's place, what parts it from the one before, and its text."""
     previous: Element | None = None
     line: Group | None = None
     for place, (element, path) in enumerate(zip(screen.elements, screen.paths, strict=True)):
@@ -61,13 +86,12 @@ def _pieces(screen: Screen) -> Iterator[str]:
         opening = [group for group in reversed(path) if group.start == place]
         row = _line_of(path)
         if row is not None and row is line:
-            yield " | " if any(group.kind == "cell" for group in opening) else " "
+            gap = " | " if any(group.kind == "cell" for group in opening) else " "
         else:
-            yield " " if previous and row is line and _side_by_side(previous, element) else "\n"
-        for group in opening:
-            if group.kind in ("dialog", "message"):
-                yield f"[{group.name if group.kind == 'message' and group.name else group.kind}:] "
-        yield describe(element)
+            gap = " " if previous and row is line and _side_by_side(previous, element) else "\n"
+        notices = (group for group in opening if group.kind in ("dialog", "message"))
+        marks = "".join(f"[{each.name if each.kind == 'message' and each.name else each.kind}:] " for each in notices)
+        yield place, gap, marks + describe(element)
         previous, line = element, row
 
 

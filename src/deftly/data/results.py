@@ -1,6 +1,7 @@
 """What the session reports."""
 
-from dataclasses import dataclass, field
+import operator
+from dataclasses import asdict, astuple, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,18 @@ class Step:
     # Why it was made, if no step asked for it.
     reason: str = ""
     files: tuple[Path, ...] = ()
+    # Who chose it: the user, the step model, or a language model as planner, decider or reflector.
+    decider: str = "user"
+    confidence: float = 1.0
+
+    @property
+    def wording(self) -> str:
+        """The action with its element named, since a ref means nothing on another screen."""
+        verb, *arguments = str(self.action).split(" ")
+        if self.element and self.element.ref in arguments:
+            arguments.remove(self.element.ref)
+            arguments.insert(0, str(self.element))
+        return " ".join([verb, *arguments])
 
     @property
     def outcome(self) -> str:
@@ -56,7 +69,25 @@ class Step:
             "element": self.element and self.element.to_json(),
             "outcome": self.outcome,
             "seconds": round(self.seconds, 3),
+            "decider": self.decider,
+            "confidence": round(self.confidence, 3),
         } | {key: known for key, known in {"reason": self.reason, "files": list(map(str, self.files))}.items() if known}
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What was spent on language models."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    seconds: float = 0.0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(*map(operator.add, astuple(self), astuple(other)))
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"seconds": round(self.seconds, 3)}
 
 
 @dataclass(frozen=True)
@@ -67,6 +98,8 @@ class Result:
     answer: str | None
     steps: tuple[Step, ...]
     log: Path | None = None
+    usage: Usage = field(default_factory=Usage)
+    seconds: float = 0.0
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -75,4 +108,5 @@ class Result:
 
     def to_json(self) -> dict[str, Any]:
         steps = [step.to_json() for step in self.steps]
-        return {"status": self.status, "answer": self.answer, "steps": steps, "log": self.log and str(self.log)}
+        spent = {"usage": self.usage.to_json(), "seconds": round(self.seconds, 3), "log": self.log and str(self.log)}
+        return {"status": self.status, "answer": self.answer, "steps": steps} | spent

@@ -1,5 +1,6 @@
 """What is on a screen, whichever device it came from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
@@ -134,6 +135,14 @@ class Screen:
         groups = (replace(group, start=places[group.start], end=places[group.end]) for group in self.groups)
         kept = tuple(element for element in self.elements if element.ref not in refs)
         return replace(self, elements=kept, groups=tuple(group for group in groups if group.span))
+
+    def only(self, groups: Iterable[Group]) -> "Screen":
+        return self.without(self.places.keys() - {each.ref for group in groups for each in self.members(group)})
+
+    def at(self, x: int, y: int) -> Element | None:
+        """The smallest element at a point."""
+        under = (each for each in self.elements if each.box.x0 <= x < each.box.x1 and each.box.y0 <= y < each.box.y1)
+        return min(under, key=lambda each: (each.box.x1 - each.box.x0) * (each.box.y1 - each.box.y0), default=None)
 
     def __str__(self) -> str:
         from deftly.data.rendering import render

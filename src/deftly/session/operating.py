@@ -45,8 +45,10 @@ class Operator:
         self._guard.seconds_left()
         return changed
 
-    def element(self, ref: str) -> Element | None:
-        if not ref:
+    def target_of(self, action: Action) -> Element | None:
+        if isinstance(action, actions.ClickAt):
+            return self._device.observe(Scope()).at(int(action.x), int(action.y))
+        if not (ref := ref_of(action)):
             return None
         return (self.screen and self.screen.get(ref)) or self._current(ref)
 
@@ -86,7 +88,7 @@ class Operator:
 
     def _part(self, action: Action) -> Step:
         """One of the actions by which a widget is worked."""
-        effect = self._perform(action, self.element(ref_of(action)))
+        effect = self._perform(action, self.target_of(action))
         return Step(action, None, ("changed",) * (effect.before.elements != effect.after.elements), 0, effect.after)
 
     def _in_steps(self, work: Callable[[Screen], str]) -> Effect:

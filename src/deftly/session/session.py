@@ -1,24 +1,23 @@
 """A session: one device, one policy and one log."""
 
 import contextlib
-import re
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 from deftly.contracts.changes import quote
 from deftly.contracts.device import Device, Scope
 from deftly.contracts.policy import Mode, Policy
 from deftly.data.actions import Action, parse_action
-from deftly.data.errors import ActionFailed, BadInput, Cancelled, Error, NeedsPerson, Unsure
-from deftly.data.results import Match, Result, Step
+from deftly.data.errors import BadInput, Error, NeedsPerson
+from deftly.data.results import Match, Result, Step, Usage
 from deftly.data.screen import Screen
 from deftly.session.actor import Actor
 from deftly.session.guards.guard import Guard
 from deftly.session.runlog import RunLog
-from deftly.session.tasks import is_handover, search_terms, split_task
+from deftly.session.tasks import is_handover, noted_in, search_terms, split_task
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -37,13 +36,18 @@ class Session(Generic[D]):
         self._turn = threading.RLock()
         self._status = "done"
         self._closed = False
-        self._confined = bool(guard.hosts.allowed)
-        if self._confined:
-            device.confine(guard.hosts.judge, every_request=True)
+        self._began = 0.0
+        if guard.hosts.allowed:
+            guard.confine(device)
 
     @property
     def log(self) -> Path:
         return self._log.path
+
+    @property
+    def usage(self) -> Usage:
+        """What the whole session has spent on language models."""
+        return self._actor.total_usage
 
     def do(self, task: str, *, last: bool = False) -> Result:
         """Carry out a sentence, or steps on separate lines. If nothing follows, no question may be left open."""
@@ -57,13 +61,26 @@ class Session(Generic[D]):
     def read(self, what: str) -> str: ...
     @overload
     def read(self, what: type[M]) -> M: ...
-    def read(self, what: str | type[M]) -> str | M:
-        """Answer a question, or fill a Pydantic model's fields from the screen. Acts on nothing."""
+    @overload
+    def read(self, what: Mapping[str, Any]) -> Any: ...
+    def read(self, what: str | type[M] | Mapping[str, Any]) -> Any:
+        """Answer a question, or fill a Pydantic model or JSON Schema. A list is followed through its pages."""
         if isinstance(what, str):
             return self._run(split_task(what), "read").answer or ""
-        from deftly.session.structure import read_model
+        from deftly.session import paging, structure
 
-        return read_model(what, self.read, lambda: self.look(whole=True), self._policy)
+        shape, actor, policy = structure.shape_of(what), self._actor, self._policy
+
+        def ask(question: str) -> str:
+            with actor.part(question, "step model") as record:
+                record["answer"] = answer = policy.carry_out(question, "read", actor, ()) or ""
+            return self._redact(answer)
+
+        def rows(title: str, names: Sequence[str]) -> list[list[str]]:
+            return self._redact(paging.collect(title, names, policy, actor))
+
+        with self._call(Scope(whole=True)):
+            return structure.read_structure(what, shape, structure.Source(ask, rows, actor.look().language))
 
     def look(self, *, whole: bool = False) -> Screen:
         """The viewport, or the whole page."""
@@ -86,16 +103,9 @@ class Session(Generic[D]):
     @contextlib.contextmanager
     def delegate(self, task: str) -> Iterator[None]:
         """Inside, steps and actions count as chosen by a model that pursues the user's `task`."""
-        with self._turn:
-            if not self._confined:
-                self.device.confine(self._guard.hosts.judge, every_request=False)
-                self._confined = True
-            self._guard.limits.restart()
-            outer, self._guard.delegated = self._guard.delegated, task
-        try:
+        self._guard.limits.restart()
+        with self._guard.delegating(task, self.device):
             yield
-        finally:
-            self._guard.delegated = outer
 
     def cancel(self) -> None:
         """From another thread: stop the running task before its next action."""
@@ -116,54 +126,43 @@ class Session(Generic[D]):
         self.close()
 
     def _run(self, steps: Sequence[str], mode: Mode, last: bool = False) -> Result:
-        with self._call(Scope()):
+        with self._call(Scope(), steps):
             answer = self._carry_out(steps, mode)
             if last and (screen := self._actor.look()).prompt not in ("", "alert"):
                 raise NeedsPerson(f'The page asks {quote(screen.elements[0].name)}. Add a step such as "Confirm".')
-            return Result("done", self._redact(answer), tuple(self._actor.steps), self.log)
+            return self._result("done", self._redact(answer))
 
     def _carry_out(self, steps: Sequence[str], mode: Mode) -> str | None:
-        answer, placeholders = None, self._guard.placeholders
-        # A step that can't be done on any screen stops the task before its first action.
-        for step in steps:
-            with self._naming(step):
-                for text in self._policy.private_values(step):
-                    self._redact.add(placeholders.literal_in(text))
-                placeholders.require_known(step)
-                if not is_handover(step):
-                    self._policy.preview(step, mode)
+        self._preview(steps, mode)
+        answer = None
         for number, step in enumerate(steps, 1):
-            self._actor.begin(Scope(True, search_terms(placeholders.expand(step))))
-            following = [each for each in steps[number : number + 1] if not is_handover(each)]
-            with self._recording(number, step) as record, self._naming(step):
-                if is_handover(step):
-                    self._hand_over(step)
-                elif (found := self._policy.carry_out(step, mode, self._actor, following)) is not None:
+            following = [each for each in steps[number : number + 1] if not (is_handover(each) or noted_in(each))]
+            with self._actor.step(number, step) as record, _naming(step):
+                if (found := self._actor.carry_out(step, self._policy, mode, following)) is not None:
                     answer = record["answer"] = found
         return answer
 
-    def _hand_over(self, step: str) -> None:
-        """The person works in the window or, with none, gives steps."""
-        question = f"Over to you: {step}\nType a step, or stop. Enter alone resumes:"
-        while reply := self._guard.ask(question, "This step hands over to a person, and there is no terminal."):
-            if reply.lower() == "stop":
-                raise Cancelled("The person stopped the task.")
-            for code in re.findall(r"\w*\d{4}\w*", reply):
-                self._redact.add(code)
-            delegated, self._guard.delegated = self._guard.delegated, None
-            try:
-                self._policy.carry_out(reply, "do", self._actor, [])
-                question = "Done. Another step, or Enter to resume:"
-            except (Unsure, ActionFailed) as error:
-                question = f"{error} Another step, or Enter to resume:"
-            finally:
-                self._guard.delegated = delegated
+    def _preview(self, steps: Sequence[str], mode: Mode) -> None:
+        """A step that can't be done on any screen stops the task before its first action."""
+        names = set()
+        for step in steps:
+            with _naming(step):
+                self._actor.conceal(self._policy.private_values(step))
+                if noted := noted_in(step):
+                    names.add(noted.name)
+                self._guard.placeholders.require_known(step, names)
+                if not is_handover(step):
+                    self._policy.preview(noted.question if noted else step, "read" if noted else mode)
+
+    def _result(self, status: str, answer: str | None) -> Result:
+        actor = self._actor
+        return Result(status, answer, tuple(actor.steps), self.log, actor.usage, time.monotonic() - self._began)
 
     @contextlib.contextmanager
-    def _call(self, scope: Scope) -> Iterator[None]:
+    def _call(self, scope: Scope, task: Sequence[str] = ()) -> Iterator[None]:
         with self._turn:
-            self._actor.begin(scope)
-            self._actor.steps, self._status, self._guard.cancelled = [], "failed", False
+            self._actor.begin(scope, task)
+            self._status, self._guard.cancelled, self._began = "failed", False, time.monotonic()
             if self._guard.delegated is None:
                 self._guard.limits.restart()
             try:
@@ -176,29 +175,15 @@ class Session(Generic[D]):
                 self._status = error.status
                 error.step, error.cause, error.candidates = self._redact((error.step, error.cause, error.candidates))
                 error.args = (error.cause,)
-                error.result = Result(error.status, None, tuple(self._actor.steps), self.log)
+                error.result = self._result(error.status, None)
                 self._log.write("error", {"status": error.status, "message": str(error)})
                 raise error from None
 
-    @contextlib.contextmanager
-    def _naming(self, step: str) -> Iterator[None]:
-        try:
-            yield
-        except Error as error:
-            error.step = step
-            raise
 
-    @contextlib.contextmanager
-    def _recording(self, number: int, step: str) -> Iterator[dict[str, object]]:
-        """A step's words are logged last, when any password among them is known for one."""
-        record: dict[str, object] = {"number": number, "text": step, "status": "done"}
-        began = time.monotonic()
-        try:
-            yield record
-        except BaseException as error:
-            record["status"] = (
-                "interrupted" if isinstance(error, KeyboardInterrupt) else getattr(error, "status", "failed")
-            )
-            raise
-        finally:
-            self._log.write("step", self._redact(record) | {"seconds": round(time.monotonic() - began, 3)})
+@contextlib.contextmanager
+def _naming(step: str) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        error.step = step
+        raise

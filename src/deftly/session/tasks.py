@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from deftly.data.errors import BadInput
 
@@ -15,6 +16,7 @@ _HANDOVER = re.compile(
     r"(?i)hand[ -]?over\b(?: to (me|a person|the user)\b|\s*[:.]|$| for\b)|(wait|pause) (for|until|while) (me|I)\b"
     r"|(ask|let) me (for|to|enter|type|sign|log)\b"
 )
+_NOTING = re.compile(r"(?i)(?:note|remember|store|keep|save|copy|read)(?: down)? (.+?),? (?:as|in|into) \{(\w+)\}\.?")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
 
 
@@ -31,7 +33,7 @@ def split_task(task: str) -> list[str]:
     raise BadInput('The task is empty. Give a step, such as "Click Sign in".')
 
 
-def read_task(file: Path) -> str:
+def read_text(file: Path) -> str:
     try:
         return file.read_text("utf-8-sig")
     except OSError as error:
@@ -48,3 +50,16 @@ def search_terms(step: str) -> tuple[str, ...]:
 
 def is_handover(step: str) -> bool:
     return bool(_HANDOVER.match(step))
+
+
+class Noted(NamedTuple):
+    question: str
+    name: str
+
+
+def noted_in(step: str) -> Noted | None:
+    """A step such as "Note the total as {total}" keeps a value for later ones."""
+    found = _NOTING.fullmatch(step)
+    return (
+        Noted(found[1], found[2]) if found and not re.match(r"(?i)(it|this|the (file|document))$", found[1]) else None
+    )

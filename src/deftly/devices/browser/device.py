@@ -2,6 +2,7 @@
 
 import asyncio
 import atexit
+import base64
 import contextlib
 import time
 from collections.abc import Awaitable, Callable, Coroutine
@@ -60,6 +61,9 @@ class BrowserDevice:
 
     def perform(self, action: Action, scope: Scope, seconds: float | None = None) -> Effect:
         return self._run(lambda: self._perform(action, scope), seconds or ACTION_SECONDS)
+
+    def screenshot(self) -> bytes:
+        return self._run(self._screenshot)
 
     def await_change(self, seconds: float, *, only_if_busy: bool) -> bool:
         return self._run(lambda: self._await_change(seconds, only_if_busy), ANSWER_SECONDS + seconds)
@@ -144,6 +148,14 @@ class BrowserDevice:
             with contextlib.suppress(DocumentGone, Interrupted):
                 return self._shown(await self._reader.read(tab, tab.main, scope))
         return self._shown((await self._settling.settle(scope)).screen)
+
+    async def _screenshot(self) -> bytes:
+        tab = self._tabs.current
+        try:
+            shot = await tab.unless_blocked(tab.cdp.send("Page.captureScreenshot", {"optimizeForSpeed": True}))
+        except Interrupted:
+            raise ActionFailed("No picture can be taken while a native dialog is open.") from None
+        return base64.b64decode(shot["data"])
 
     async def _perform(self, action: Action, scope: Scope) -> Effect:
         tab = self._tabs.current

@@ -49,6 +49,8 @@ class Gesture:
         match action:
             case actions.Click() | actions.Check() | actions.Uncheck():
                 await pointer.click(cdp, self.point)
+            case actions.ClickAt(x, y):
+                await pointer.click(cdp, Point(x=int(x), y=int(y)))
             case actions.DoubleClick():
                 await pointer.click(cdp, self.point, count=2)
             case actions.RightClick():

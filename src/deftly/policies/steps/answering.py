@@ -12,11 +12,11 @@ from deftly.models import lexicon
 from deftly.models.clauses import Clause
 from deftly.models.layout import Layout, shown_value
 from deftly.models.matching import Phrase
-from deftly.models.query import Query
 from deftly.models.step_model import StepModel
 from deftly.policies.steps.messages import messages_on, wanted_tones
 from deftly.policies.steps.scene import Scene
 
+SAME_COLUMN = 0.7
 _RANGE_OF_TOTAL = re.compile(r"\d+\s*(?:-|–|to)\s*\d+ of (\d[\d,]*)")
 _COUNTED = re.compile(r"(?<![\w.,:/#-])(\d+(?:,\d{3})*)\s+([^\W\d]+(?: [^\W\d]+){0,2})")
 _SHOWN_WORDS = frozenset(stems("shown listed displayed visible left remaining total matching there now"))
@@ -141,18 +141,32 @@ def _rows_under(layout: Layout, sections: Sequence[str]) -> list[Group] | None:
 
 
 def columns(model: StepModel, layout: Layout, names: Sequence[str]) -> list[list[str]]:
+    """A name that ends in a question mark may have no column."""
     if not layout.lists:
         raise Unsure("The screen has no table.")
-    rows, headers = layout.lists[0], []
-    for name in names:
-        ranking = model.rank(Query("read", name, position="first", context="row", text=name), layout)
-        if not ranking.sure or not (header := layout.columns[layout.screen.places[ranking.sure.element.ref]]):
-            raise Unsure(f"No column surely fits {quote(name)}.", ranking.matches[:3])
-        headers.append(header)
-    return [
-        [
-            " ".join(shown_value(layout.elements[at]) for at in row.span if layout.columns[at] == header)
-            for header in headers
-        ]
-        for row in rows
+    rows = layout.lists[0]
+    known = list(dict.fromkeys(filter(None, layout.columns[rows[0].start : rows[-1].end])))
+    if not known and len(names) == 1 and all(len(row.span) == 1 for row in rows):
+        return [[shown_value(layout.elements[row.start])] for row in rows]
+    headers = [_column(model, name, known) for name in names]
+
+    def cell(row: Group, header: str | None) -> str:
+        return " ".join(shown_value(layout.elements[at]) for at in row.span if layout.columns[at] == header)
+
+    return [[cell(row, header) for header in headers] for row in rows]
+
+
+def _column(model: StepModel, name: str, headers: list[str]) -> str | None:
+    said = [word for word in stems(name) if word not in lexicon.FILLERS]
+    fitting = [header for header in headers if list(stems(header)) == said]
+    fitting = fitting or [
+        each for each in headers if set(said) <= set(stems(each)) or set() < set(stems(each)) <= set(said)
     ]
+    if not fitting and headers:
+        chances = model.encoder.compare([(" ".join(said), header) for header in headers])
+        fitting = [header for header, chance in zip(headers, chances, strict=True) if chance > SAME_COLUMN]
+    if len(fitting) != 1 and not (name.endswith("?") and not fitting and headers):
+        raise Unsure(
+            f"No one column surely fits {quote(name)}. The columns: {', '.join(map(quote, headers)) or 'none'}."
+        )
+    return fitting[0] if fitting else None

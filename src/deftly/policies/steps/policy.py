@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import Any
 
 from deftly.contracts.changes import quote
-from deftly.contracts.policy import Hands, Mode
+from deftly.contracts.policy import Hands, Kind, Mode
 from deftly.data import actions
-from deftly.data.errors import ActionFailed, StaleRef, Unsure
-from deftly.data.results import Match
+from deftly.data.errors import ActionFailed, BadInput, StaleRef, Unsure
+from deftly.data.results import Match, Step
 from deftly.data.screen import Screen
 from deftly.data.text import find_run, literal
 from deftly.models import lexicon
@@ -19,7 +19,7 @@ from deftly.models.query import Query, query_of
 from deftly.models.step_model import StepModel, shared_model
 from deftly.policies.steps import answering, browsing, checking, filling, pointing
 from deftly.policies.steps.messages import tone_of, wanted_tones
-from deftly.policies.steps.reading import read_step
+from deftly.policies.steps.reading import read_step, says_how
 from deftly.policies.steps.scene import Memory, Scene
 
 STALE_TRIES = 3
@@ -101,8 +101,33 @@ class StepPolicy:
         plain = self._model.rank(Query("click", text, text=text), layout)
         return ranking.matches if clause and ranking.matches and ranking.absent <= plain.absent + 0.2 else plain.matches
 
-    def columns(self, names: Sequence[str], screen: Screen) -> list[list[str]]:
+    def rows(self, names: Sequence[str], hands: Hands, screen: Screen) -> list[list[str]]:
         return answering.columns(self._model, Layout(screen), names)
+
+    def perform(self, action: actions.Action, hands: Hands) -> Step:
+        scene = Scene(self._model, hands, self._memory)
+        if isinstance(action, actions.Click) and (element := scene.screen.get(action.ref)):
+            pointing.press(scene, Match(element, 1.0))
+        elif isinstance(action, actions.DoubleClick | actions.RightClick | actions.Drag):
+            scene.act_with_effect(action)
+        else:
+            scene.act(action)
+        self._require_acceptance(scene, 0, None)
+        return scene.steps[-1]
+
+    def is_literal(self, step: str, mode: Mode, alone_on: Screen | None) -> bool:
+        try:
+            return all(says_how(clause, alone_on) for clause in self._read(step, mode))
+        except (Unsure, BadInput):
+            return False
+
+    def kind_of(self, step: str) -> Kind:
+        verbs = {clause.verb.removesuffix("-not") for clause in self._model.read(step)}
+        return "question" if verbs <= {"ask", "count"} else "check" if verbs == {"check"} else "order"
+
+    def was_accepted(self, step: Step) -> bool:
+        tones = {tone_of(self._model, styled, text) for styled, text in step.messages}
+        return "success" in tones and "error" not in tones
 
     def _take(self, scene: Scene, clauses: list[Clause]) -> Clause:
         """The next clause, with what it points back at filled in."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from deftly.contracts.changes import quote
 from deftly.contracts.policy import Mode
 from deftly.data.errors import Unsure
+from deftly.data.screen import Screen
 from deftly.models import lexicon
 from deftly.models.clauses import VERBS, Clause
 from deftly.models.step_model import StepModel
@@ -27,6 +28,13 @@ _CUE_OF_VERB = {
     ),
     "wait": re.compile(r"(?i)\b(wait\w*|pause|let|until|till|give|hold|hang|allow|sleep|once|when|after)\b"),
 }
+_GESTURE = re.compile(
+    r"(?i)\W*(?:(?:and|then|now|also|please|next)\W+)*"
+    r"(?:(?:double|right)\W)?(click|tap|press|hit|type|enter|fill|tick|untick|check|uncheck|select|choose|pick|open|go)\b"
+)
+_JUDGEMENT = re.compile(
+    r"(?i)\b(most|least|fewest|best|worst|every|each|(?!forest|inter|req|cont|sugg|harv|manif)\w{3,}est)\b"
+)
 _NEEDS_VALUE = frozenset({"set", "with", "append", "search", "drag"})
 
 
@@ -48,6 +56,19 @@ def read_step(model: StepModel, step: str, mode: Mode) -> tuple[Clause, ...]:
         follows_its_like = mode != "do" or (place > 0 and accepted[place - 1].verb == clause.verb)
         _require_whole(clause, quote(clause.text) if len(accepted) > 1 else "It", follows_its_like)
     return tuple(accepted)
+
+
+def says_how(clause: Clause, alone_on: Screen | None) -> bool:
+    """ "Delete Bob" may be one click among steps. As a whole task, it is done only when Bob is gone."""
+    if _JUDGEMENT.search(re.sub(r'"[^"]*"|“[^”]*”', "", clause.text.replace(clause.value or "\0", ""))):
+        return False
+    if alone_on is None or _GESTURE.match(clause.text):
+        return True
+    if clause.verb == "click":
+        said = lexicon.specific(clause.text)
+        return any(each.is_control and lexicon.specific(each.name) == said for each in alone_on.elements)
+    is_edit = clause.verb in ("set", "tick", "untick", "append", "clear")
+    return not (is_edit and (clause.contexts or re.search(r"['’]s\b| (of|for) ", clause.text)))
 
 
 def _mended(clause: Clause, follows_submit: bool, has_values: bool) -> list[Clause]:

@@ -16,12 +16,24 @@ RISKS = {
                "terminate", "revoke", "discard", "drop", "close account", "close my account", "unsubscribe"),
     "pay": ("pay now", "place order", "buy", "pay", "purchase", "checkout", "check out", "order now", "confirm order",
             "place your order", "transfer", "donate", "subscribe", "withdraw", "refund", "book now", "confirm payment"),
-    "send": ("send", "publish", "post", "reply", "forward", "share", "invite", "tweet", "submit",
-             "approve", "deploy", "merge"),
+    "send": ("send", "publish", "post", "reply", "forward", "share", "invite", "tweet", "approve", "deploy", "merge"),
+    "submit": ("submit",),
 }  # fmt: skip
+# Other words by which a task asks for each kind of act.
+ALSO_ASKING = {
+    "delete": ("get rid of", "clear", "take off", "take out", "empty", "cancel"),
+    "pay": ("place an order", "place the order", "order a", "order an", "order me", "book", "upgrade", "renew"),
+    "send": ("message", "write to", "tell them", "comment", "contact", "notify", "answer"),
+    "submit": ("add", "create", "register", "sign", "log", "fill", "enter", "change", "set", "update", "book", "apply",
+               "request", "send", "file", "report", "record", "save", "make", "complete", "copy", "put", "search"),
+}  # fmt: skip
+# These put something aside, and commit to nothing.
+_HARMLESS = frozenset({"cart", "basket", "bag", "wishlist"})
 PROTOTYPES = 3
 ALIKE = 0.6
 _PROHIBITION = re.compile(r"(?i)\b(?:don['’]?t|do not|never|without|not to|no)\b[^.;,\n]*")
+# A quotation, or a run of capitalised words and numbers that doesn't begin a sentence.
+_NAME = re.compile(r'"[^"]+"|“[^”]+”|(?<=[^.!?\n] )[A-Z\d][\w@.-]*(?<!\.)(?: [A-Z\d][\w-]*)*')
 _CONFIRMATIONS = frozenset({"ok", "yes", "confirm", "continue", "proceed", "go", "apply", "run", "sure"})
 
 
@@ -38,7 +50,7 @@ def risk_of(action: Action, element: Element | None, screen: Screen) -> Risk | N
         if keys & {"Delete", "Backspace"} and not (focused and focused.role in FIELD_ROLES):
             return Risk("delete", "the Delete key", "")
         element = _pressed_by_key(focused, screen) if keys & {"Enter", "Space"} else None
-    elif not isinstance(action, actions.Click | actions.DoubleClick):
+    elif not isinstance(action, actions.Click | actions.ClickAt | actions.DoubleClick):
         return None
     if element is None or element.role in FIELD_ROLES:
         return None
@@ -57,15 +69,11 @@ def risk_of(action: Action, element: Element | None, screen: Screen) -> Risk | N
 def is_asked(risk: Risk, task: str) -> bool:
     """The task must call for this kind of act and, if it names a record, for this row."""
     wanted = _PROHIBITION.sub("", task)
-    if not _says(wanted, risk.kind):
+    if not _says(wanted, RISKS[risk.kind] + ALSO_ASKING[risk.kind]):
         return False
-    names = {
-        word
-        for written in wanted.split()[1:]
-        if written[0].isupper() or written[0].isdigit()
-        for word in literal(written)
-    }
-    return not risk.row or not names or names - set(literal(risk.label)) <= set(literal(risk.row))
+    runs = (set(literal(run)) - set(literal(risk.label)) for run in _NAME.findall(wanted))
+    names = [words for words in runs if words]
+    return not risk.row or not names or any(words <= set(literal(risk.row)) for words in names)
 
 
 def _pressed_by_key(focused: Element | None, screen: Screen) -> Element | None:
@@ -95,16 +103,18 @@ def _labels(element: Element, screen: Screen) -> list[str]:
     return [label for label in labels if label]
 
 
-def _says(text: str, kind: str) -> bool:
+def _says(text: str, words: tuple[str, ...]) -> bool:
     said = f" {' '.join(literal(text))} "
-    return any(f" {word} " in said for word in RISKS[kind])
+    return any(f" {word} " in said for word in words)
 
 
 def _kind_of(label: str) -> str | None:
-    if kind := next((kind for kind in RISKS if _says(label, kind)), None):
-        return kind
-    if len(label) > 40:
+    if {"filter", "filters", "sorting"} & set(literal(label)):
         return None
-    pairs = [(kind, word) for kind, words in RISKS.items() for word in words[:PROTOTYPES]]
+    if kind := next((kind for kind, words in RISKS.items() if _says(label, words)), None):
+        return kind
+    if len(label) > 40 or _HARMLESS & set(literal(label)):
+        return None
+    pairs = [(kind, word) for kind, words in RISKS.items() for word in words[:PROTOTYPES] if kind != "submit"]
     chances = shared_model().encoder.compare([(word, label) for _, word in pairs])
     return pairs[chances.index(max(chances))][0] if max(chances) > ALIKE else None

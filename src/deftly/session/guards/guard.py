@@ -1,12 +1,14 @@
 """All the checks that an action passes before it is made."""
 
+import contextlib
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from deftly.contracts.changes import quote
+from deftly.contracts.device import Device
 from deftly.data import actions
 from deftly.data.actions import Action
 from deftly.data.errors import BadInput, Blocked, Cancelled, NeedsPerson
@@ -33,12 +35,28 @@ class Guard:
         self.hosts, self.placeholders, self.limits, self._person = hosts, placeholders, limits, person
         # The user's task, while the steps come from a model.
         self.delegated: str | None = None
-        self.cancelled = False
+        self.cancelled = self._confined = False
         # `hide` masks named secrets, which no policy may see. `redact` also masks passwords written in steps.
         self.hide, self.redact = Redactor(), Redactor()
         for name, secret in placeholders.secrets.items():
             for redactor in (self.hide, self.redact):
                 redactor.add(secret, f"{{{name}}}")
+
+    def confine(self, device: Device) -> None:
+        if not self._confined:
+            device.confine(self.hosts.judge, every_request=bool(self.hosts.allowed))
+            self._confined = True
+
+    @contextlib.contextmanager
+    def delegating(self, task: str | None, device: Device) -> Iterator[None]:
+        """With a task, actions count as a model's. With None, as the user's own."""
+        if task is not None:
+            self.confine(device)
+        outer, self.delegated = self.delegated, task
+        try:
+            yield
+        finally:
+            self.delegated = outer
 
     def seconds_left(self) -> float:
         if self.cancelled:

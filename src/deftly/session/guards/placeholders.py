@@ -1,7 +1,7 @@
 """Variables and secrets, written `{NAME}`. A backslash before the brace makes it plain text."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from urllib.parse import quote
 
 from deftly.data.errors import BadInput, Blocked
@@ -17,6 +17,7 @@ def as_plain_text(text: str) -> str:
 class Placeholders:
     def __init__(self, variables: Mapping[str, object], secrets: Mapping[str, str]) -> None:
         self._variables = {name: str(value) for name, value in variables.items()}
+        self._given = frozenset(variables)
         self._hosts: dict[str, list[Host]] = {}
         self.secrets: dict[str, str] = {}
         for key, value in secrets.items():
@@ -30,9 +31,14 @@ class Placeholders:
             if not name.isidentifier() or name in self._variables.keys() & self.secrets.keys():
                 raise BadInput(f"{name!r} can't name a variable or secret. Use a name once, of letters, digits and _.")
 
-    def require_known(self, text: str) -> None:
+    def note(self, name: str, value: str) -> None:
+        if name in self._given or name in self.secrets:
+            raise BadInput(f"{{{name}}} has a value already. Note this one under another name.")
+        self._variables[name] = value
+
+    def require_known(self, text: str, noted_earlier: Container[str] = ()) -> None:
         for escaped, name in _PLACEHOLDER.findall(text):
-            if not escaped and name not in self._variables and name not in self.secrets:
+            if not escaped and all(name not in names for names in (self._variables, self.secrets, noted_earlier)):
                 raise BadInput(
                     f"{{{name}}} is not defined. Give --var or --secret, or write \\{{{name}}} to mean the text."
                 )

@@ -1,0 +1,1 @@
+"""Language models. Each provider's library is imported only when that provider is named."""

@@ -1,0 +1,66 @@
+"""The step model where it is sure, and a language model where it isn't."""
+
+from collections.abc import Sequence
+
+from deftly.contracts.policy import Grounder, Hands, Mode
+from deftly.data.actions import Action
+from deftly.data.errors import BadInput, Unsure
+from deftly.data.results import Match, Step
+from deftly.data.screen import Screen
+from deftly.models.llm.chat import Chat
+from deftly.policies.goals import copying
+from deftly.policies.goals.consulting import Adviser
+from deftly.policies.goals.excerpts import clipped, tokens
+from deftly.policies.goals.knowledge import Knowledge
+from deftly.policies.goals.pursuit import Pursuit
+
+LONGEST_GOAL_TOKENS = 800
+
+
+class GoalPolicy:
+    def __init__(self, steps: Grounder, planner: Chat, decider: Chat, knowledge: Knowledge) -> None:
+        self._steps, self._knowledge = steps, knowledge
+        self._planner, self._decider = Adviser(planner), Adviser(decider)
+
+    def private_values(self, step: str) -> list[str]:
+        """A goal may be longer than the step model can read."""
+        return self._steps.private_values(clipped(step, 300))
+
+    def preview(self, step: str, mode: Mode) -> None:
+        """Any step may be a goal."""
+
+    def carry_out(self, step: str, mode: Mode, hands: Hands, following: Sequence[str]) -> str | None:
+        doubt, made = None, len(hands.steps)
+        if self._steps.is_literal(step, mode, hands.look() if hands.is_whole_task else None):
+            try:
+                return self._steps.carry_out(step, mode, hands, following)
+            except Unsure as unsure:
+                doubt = unsure
+        goal = hands.expand(step)
+        if tokens(goal) > LONGEST_GOAL_TOKENS:
+            raise BadInput("The goal is too long for a model's context. Split it over lines.")
+        kind = self._steps.kind_of(clipped(step, 300))
+        is_order, mode = kind == "order", "check" if mode == "do" and doubt and kind == "check" else mode
+        with hands.delegated():
+            pursuit = Pursuit(goal, mode, hands, self._steps, self._planner, self._decider)
+            # After part of a step, only a planner can tell what is left of it.
+            if doubt and mode == "do" and is_order and len(hands.steps) == made and pursuit.take_over(doubt):
+                return None
+            site = hands.look().url
+            pursuit.hints = self._knowledge.hints(goal, site) if mode == "do" else ""
+            answer = pursuit.run()
+        if len(hands.steps) > made:
+            self._knowledge.remember(site, hands.redact(step), [hands.redact(each) for each in pursuit.done])
+        return answer
+
+    def perform(self, action: Action, hands: Hands) -> Step:
+        return self._steps.perform(action, hands)
+
+    def rank(self, text: str, screen: Screen) -> list[Match]:
+        return self._steps.rank(text, screen)
+
+    def rows(self, names: Sequence[str], hands: Hands, screen: Screen) -> list[list[str]]:
+        try:
+            return self._steps.rows(names, hands, screen)
+        except Unsure:
+            return copying.copy_rows(self._decider, names, hands, screen)
