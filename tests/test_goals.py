@@ -48,11 +48,11 @@ def test_plain_steps_need_no_call(page, llm):
     assert (app.do("What is the price of the Steel Kettle?").answer, js(app, "saved")) == ("19.00", "ZX-81")
 
 
-def test_the_decider_takes_a_step_that_the_step_model_doubts(page, llm):
+def test_the_decider_takes_a_step_that_the_step_model_doubts(site, llm):
     llm.will_say(advice("click", STEEL, reason="It is the one meant"))
-    app = page(SHOP)
-    result = app.do("Click Add to cart")
-    assert ([step.decider for step in result.steps], result.usage.calls, js(app, "cart")) == (["decider"], 1, ["Steel"])
+    with deftly.browser(site.add(SHOP), model="openai:m", base_url=llm.origin) as app:
+        result, cart = app.do("Click Add to cart"), js(app, "cart")
+    assert ([step.decider for step in result.steps], result.usage.calls, cart) == (["decider"], 1, ["Steel"])
 
 
 def test_planner_and_decider_may_differ(site, llm):

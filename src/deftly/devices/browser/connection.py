@@ -3,13 +3,14 @@
 import contextlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from playwright.async_api import Browser, Page, Playwright, ViewportSize, async_playwright
 from playwright.async_api import Error as PlaywrightError
 
 from deftly.data.errors import BadInput
 from deftly.devices.browser import profiles
+from deftly.devices.browser.borrowed import borrow
 from deftly.devices.browser.frames import script
 from deftly.devices.browser.launch import launch
 
@@ -43,8 +44,7 @@ class Connection:
     async def open(self) -> Page:
         options = self._options
         if options.page is not None:
-            # Playwright's sync and async pages wrap one async object. We call only what all three spell alike.
-            page = cast(Page, options.page._impl_obj)
+            page = borrow(options.page)
         else:
             state = profiles.load(options.profile) if options.profile else None
             self._playwright = await async_playwright().start()

@@ -18,7 +18,7 @@ BUNDLED = Path(__file__).with_name("notes.md")
 VERSION = 1
 HINT_TOKENS, MOST_HINTS, SHORTLIST, RUNS_SEARCHED = 220, 3, 16, 500
 LARGEST_NOTES = 20_000_000
-FITS = 0.55
+FITS = 0.45
 _HOST = re.compile(r"localhost|[\w-]+(\.[\w-]+)+")
 
 
@@ -43,14 +43,11 @@ class Knowledge:
         words, sketch = set(lexicon.specific(goal)), self._encoder.sketch(goal)
 
         def overlap(note: Note) -> float:
-            shared = len(words.intersection(lexicon.specific(note.title))) + 0.5 * len(
-                words.intersection(lexicon.specific(note.text))
-            )
-            return note.favour + 0.6 * min(shared / max(len(words), 1), 1)
+            in_title, in_text = (len(words.intersection(lexicon.specific(text))) for text in (note.title, note.text))
+            return note.favour + 0.6 * min((in_title + in_text / 2) / max(len(words), 1), 1)
 
         notes = sorted(notes, key=lambda note: -overlap(note) - float(self._encoder.sketch(note.title) @ sketch))
-        goal_vector, *vectors = self._encoder.embed([goal, *(note.title for note in notes[:SHORTLIST])])
-        scores = {note: overlap(note) + float(each @ goal_vector) for note, each in zip(notes, vectors, strict=False)}
+        scores = {note: overlap(note) + self._kinship(goal, note.title) for note in notes[:SHORTLIST]}
         hints, left = "", HINT_TOKENS
         for note in sorted(scores, key=lambda note: -scores[note])[:MOST_HINTS]:
             # One general note is enough, and only where nothing better is known.
@@ -58,6 +55,13 @@ class Knowledge:
                 hints += "\n- " + clipped(f"{note.title}: {note.text}" if note.favour else note.text, min(left, 150))
                 left = HINT_TOKENS - tokens(hints)
         return hints
+
+    def _kinship(self, goal: str, title: str) -> float:
+        """From the two closest words, since the encoder is tuned to labels and not to sentences."""
+        ours, theirs = ([word for word in lexicon.specific(text) if word.isalpha()][:12] for text in (goal, title))
+        if not (ours and theirs):
+            return 0
+        return 1.25 * max(float((self._encoder.embed(ours) @ self._encoder.embed(theirs).T).max()) - 0.6, 0)
 
     def remember(self, url: str, goal: str, steps: Sequence[str]) -> None:
         with self._open() as database:
@@ -67,7 +71,7 @@ class Knowledge:
         with self._open() as database:
             query = "SELECT goal, steps FROM runs WHERE site = ? ORDER BY rowid DESC LIMIT ?"
             runs = database.execute(query, (_site(url), RUNS_SEARCHED)).fetchall()
-        return [Note(goal, f"done here before by {'; '.join(json.loads(steps))}", "", 0.01) for goal, steps in runs]
+        return [Note(goal, f"done here before by {'; '.join(json.loads(steps))}", "", 0.001) for goal, steps in runs]
 
     @contextlib.contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
@@ -99,7 +103,7 @@ def _own_notes(folder: Path) -> Iterator[Note]:
     if sum(file.stat().st_size for file in files) > LARGEST_NOTES:
         raise BadInput(f"The notes in {folder} are larger than {LARGEST_NOTES // 10**6} MB. Name a smaller folder.")
     for file in files:
-        names = (part.lower() for part in file.relative_to(folder).with_suffix("").parts)
+        names = (part.lower() for part in (*file.relative_to(folder).parent.parts, file.stem))
         host = next(filter(_HOST.fullmatch, names), "").removeprefix("www.")
         try:
             text = file.read_text("utf-8-sig")
@@ -107,7 +111,7 @@ def _own_notes(folder: Path) -> Iterator[Note]:
             text = "\0"
         if "\0" in text:
             raise BadInput(f"{file} can't be read as UTF-8 text. Save it as UTF-8.")
-        yield from _notes_in(text, file.stem, host, 0.35 if host else 0.2)
+        yield from _notes_in(text, file.stem, host, 0.15 if host else 0.1)
 
 
 def _notes_in(markdown: str, title: str, host: str, favour: float) -> Iterator[Note]:

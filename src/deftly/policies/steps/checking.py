@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from deftly.contracts.changes import quote
 from deftly.data.errors import CheckFailed, Unsure
-from deftly.data.screen import FIELD_ROLES, TOGGLE_ROLES, Element
+from deftly.data.screen import FIELD_ROLES, TOGGLE_ROLES, Element, Group
 from deftly.data.text import find_run, literal, mentions, stems
 from deftly.models import lexicon
 from deftly.models.clauses import Clause
@@ -243,6 +243,14 @@ def _is_there(scene: Scene, clause: Clause) -> Verdict:
     if set(stems(clause.target)) & lexicon.PAGE_WORDS and not set(stems(clause.target)) & lexicon.KIND_ROLES.keys():
         return _page_is(scene, " ".join(clause.targets + clause.contexts))
     ranking = scene.rank(replace(scene.query(clause), want="thing"))
+    phrase = Phrase(" ".join(lexicon.specific(" ".join(clause.contexts))), scene.layout)
+    if lexicon.specific(" ".join(clause.contexts)) and phrase.share(phrase.page_hits) <= 0.9:
+        # What the ranker likes in another row or section says nothing of this one.
+        places = {place for span in _spans_about(scene, phrase) for place in span}
+        if not places and (clause.verb.endswith("-not") or not ranking.sure):
+            return Verdict(None, f"nothing on the screen fits {quote(' '.join(clause.contexts))}")
+        if places and ranking.matches and scene.screen.places[ranking.matches[0].element.ref] not in places:
+            return _text_is_in(scene, replace(clause, values=(" ".join(lexicon.specific(clause.target)),)))
     if ranking.absent < 1 - SURELY_ABSENT:
         return Verdict(True, f"{ranking.matches[0].element} is shown")
     literally = not clause.contexts and any(mentions(each.name, clause.target) for each in scene.screen.elements)
@@ -305,6 +313,11 @@ def _text_is_in(scene: Scene, clause: Clause) -> Verdict:
             return Verdict(True, f"the screen shows {quote((found or clause.value).strip())}")
         if named and not about_page and (flag := _flag_named(scene, span, clause.value)) is not None:
             return Verdict(flag, f"{clause.value} is {'on' if flag else 'off'} there")
+    # "Order 1041" is the row of 1041 on the page of orders.
+    if not named and not ordinal and not words & lexicon.DIALOG_WORDS and any(layout.columns):
+        for row in _rows_about(scene, Phrase(clause.value, layout)):
+            if set(stems(clause.value)) <= {*stems(scene.screen.text_of(row)), *layout.page_words}:
+                return Verdict(True, f"the screen shows {quote(scene.screen.text_of(row))}")
     where = f" in {quote(context)}" if context else ""
     return Verdict(False, f"{quote(clause.value)} is not shown{where}")
 
@@ -316,17 +329,21 @@ def _flag_named(scene: Scene, span: Iterable[int], name: str) -> bool | None:
     return next((SWITCHED[text] for each in cells if (text := answering.value_of(each, "").lower()) in SWITCHED), None)
 
 
-def _spans_about(scene: Scene, phrase: Phrase) -> list[Iterable[int]]:
-    """The rows or sections that the phrase names, the best fitting only."""
-    layout, elements = scene.layout, scene.layout.elements
-    fitting = []
+def _rows_about(scene: Scene, phrase: Phrase) -> list[Group]:
+    layout, fitting = scene.layout, []
     for row in {row for row in layout.rows if row}:
         hits = phrase.hits_in(row)
         whole = phrase.share(hits.clip(phrase.page_hits)) > 0.85 and not phrase.lacks_number(hits)
         if hits.any() and whole and "message" not in layout.kinds[row.start]:
             fitting.append((phrase.fit_between(row.start, row.end), row))
     best = max((fit for fit, _ in fitting), default=0)
-    spans: list[Iterable[int]] = [row.span for fit, row in fitting if fit >= best - 0.05]
+    return [row for fit, row in fitting if fit >= best - 0.05]
+
+
+def _spans_about(scene: Scene, phrase: Phrase) -> list[Iterable[int]]:
+    """The rows or sections that the phrase names, the best fitting only."""
+    layout, elements = scene.layout, scene.layout.elements
+    spans: list[Iterable[int]] = [row.span for row in _rows_about(scene, phrase)]
     titled = [at for at in phrase.anchors if phrase.cover(layout.contents[at])[0] > 0.85]
     spans += [
         [at for at in range(len(elements)) if layout.headings[at] == title]

@@ -16,6 +16,7 @@ from deftly.models.query import Query
 from deftly.policies.steps.scene import Scene
 
 _FOLDING = {"expand": "expanded", "unfold": "expanded", "collapse": "collapsed", "fold": "collapsed"}
+_OPENING = frozenset({"edit", "view", "show", "change", "modify", "inspect"})
 _DIRECTIONS = {"end": "bottom", "foot": "bottom", "start": "top", "beginning": "top"}
 
 
@@ -61,7 +62,12 @@ def click(scene: Scene, clause: Clause) -> None:
             actions.Scroll("top" if place > 0 else "bottom", undrawn[0].ref),
             reason="the list draws only the rows in view",
         )
-    match = scene.find(scene.query(clause))
+    query = scene.query(clause)
+    if clause.contexts and set(literal(clause.target)) <= _OPENING and scene.rank(query).absent > 0.5:
+        # Where a row has no such control, its record is edited or viewed by opening it.
+        record = replace(query, target=query.context, context="", text=f"Open {query.context}")
+        query = record if clause.target and scene.rank(record).sure else query
+    match = scene.find(query)
     element = match.element
     wanted = next((state for word, state in _FOLDING.items() if word in literal(clause.text)[:2]), None)
     if wanted and {"expanded", "collapsed"} & element.states:
@@ -88,8 +94,8 @@ def unfold(scene: Scene, match: Match, state: str) -> None:
     ref, place = match.element.ref, scene.screen.places[match.element.ref]
     marks = [each for each in scene.screen.elements[max(place - 2, 0) : place] if "icon" in each.states][-1:]
     tries: list[actions.Action] = [
+        *(actions.Click(mark.ref) for mark in marks if match.element.role == "item" and _level(mark, match.element)),
         actions.Click(ref),
-        *(actions.Click(mark.ref) for mark in marks if match.element.role == "item"),
     ]
     for action in [*tries, actions.Press("ArrowRight" if state == "expanded" else "ArrowLeft"), None]:
         now = scene.screen.get(ref)
@@ -98,6 +104,10 @@ def unfold(scene: Scene, match: Match, state: str) -> None:
         if action is None:
             raise Unverified(f"{now} is still not {state}.")
         scene.act(action, match.confidence)
+
+
+def _level(mark: Element, node: Element) -> bool:
+    return node.box.y0 <= (mark.box.y0 + mark.box.y1) / 2 <= node.box.y1
 
 
 def press(scene: Scene, match: Match) -> None:

@@ -35,6 +35,9 @@ _GESTURE = re.compile(
 _JUDGEMENT = re.compile(
     r"(?i)\b(most|least|fewest|best|worst|every|each|(?!forest|inter|req|cont|sugg|harv|manif)\w{3,}est)\b"
 )
+_CHOOSING = re.compile(r"(?i)\W*(?:(?:and|then|now|also|please)\W+)*(select|pick|choose)\b(?!.*\b(a|an|any|some\w*)\b)")
+_DRAGGED = re.compile(r"(?i)(.+) (?:to|onto|into|above|below|before|after) (?:the )?(.+)")
+_JOINT = re.compile(r",? (?:and|or|nor) |, ")
 _NEEDS_VALUE = frozenset({"set", "with", "append", "search", "drag"})
 
 
@@ -83,6 +86,12 @@ def _mended(clause: Clause, follows_submit: bool, has_values: bool) -> list[Clau
             return [replace(clause, values=()), *(Clause("with", value, values=(value,)) for value in clause.values)]
         case "submit" if not has_values:
             clause = replace(clause, verb="click")
+        case "set" if not clause.values and _CHOOSING.match(clause.text):
+            clause = replace(clause, verb="click")
+        case "drag" if not clause.values and (found := _DRAGGED.fullmatch(clause.target)):
+            clause = replace(clause, targets=(found[1],), values=(found[2],))
+        case "check" | "check-not" if len(clause.values) == 1 and _lists_several(clause):
+            clause = replace(clause, values=tuple(_JOINT.split(clause.value)))
         case "click" if has_values:
             clause = replace(clause, verb="submit")
         case "click" if clause.values and not clause.targets:
@@ -103,6 +112,11 @@ def _mended(clause: Clause, follows_submit: bool, has_values: bool) -> list[Clau
         else:
             clause = replace(clause, contexts=clause.contexts + clause.loose, loose=())
     return [clause]
+
+
+def _lists_several(clause: Clause) -> bool:
+    is_quoted = any(f"{mark}{clause.value}" in clause.text for mark in "\"'“‘")
+    return not is_quoted and bool(re.search(r"(?i)\b(both|all|neither|are|aren['’]t)\b", clause.text))
 
 
 def _require_whole(clause: Clause, it: str, follows_its_like: bool) -> None:

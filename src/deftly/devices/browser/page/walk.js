@@ -245,6 +245,8 @@ class Walk {
     const concealed = place.faded && !drawn;
     if (concealed && (native || !isRevealedByHover(node))) return true;
     const labels = native || FIELD_ROLES.has(role) || node.hasAttribute("aria-labelledby") ? labelsOf(node, this.labelIndexes) : [];
+    const caret = role === "item" && node.hasAttribute("aria-expanded") && [...node.children].find((part) => !part.textContent && part.querySelector("svg"));
+    if (caret) this.addControl(caret, "button", caret.getBoundingClientRect(), place, []);
     const entry = this.addControl(node, role, box, place, labels);
     if (concealed) entry?.states.push("concealed");
     if (entry && place.heading && !native) entry.states.push("title");
