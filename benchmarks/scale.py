@@ -58,7 +58,7 @@ def endurance(folder: Path) -> None:
 
 
 def endings(_: Path) -> None:
-    command = [sys.executable, "-m", "deftly", "run", "--demo", 'Type a as the username\nWait until "Never" appears']
+    command = [sys.executable, "-m", "deftly", "run", "--demo", 'Type ada as the username\nWait until "Never" appears']
     for how in (signal.SIGTERM, signal.SIGKILL):
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
             assert any(line.startswith("done 1.") for line in run.stderr)

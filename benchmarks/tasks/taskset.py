@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).parent
-SETS = {"django": "django", "datasette": "datasette", "react-a": "react", "react-b": "react"}
+SETS = {"django": "django", "datasette": "datasette", "react-a": "react", "react-b": "react", "react-c": "react"}
 """The app that each set runs on."""
 
 TOUCHING = {"click", "fill", "select", "type"}

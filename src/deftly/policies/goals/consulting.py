@@ -17,7 +17,7 @@ from deftly.policies.goals.replies import Advice, Unusable
 
 T = TypeVar("T")
 # With the reply, the largest request fits a context of 4,096 tokens.
-USUAL_TOKENS, MOST_TOKENS, REPLY_TOKENS = 1500, 3200, 600
+USUAL_TOKENS, MOST_TOKENS, REPLY_TOKENS = 1500, 3150, 600
 FEWEST_SCREEN_TOKENS = 450
 REPAIRS = 2
 SMALLEST_SHARE = 0.2

@@ -1,5 +1,6 @@
 """As much of a screen as a budget of tokens allows."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -12,7 +13,7 @@ from deftly.models import lexicon
 
 LONG_TEXT = 400
 # Each ref is also listed in the reply's schema.
-REF_TOKENS = 2
+REF_TOKENS = 3
 GAP_TOKENS = 6
 _PIECE = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,2}|\d|[!-/:-@\[-`{-~]{1,2}|\n|[^\x00-\x7f]")
 _WIDE = re.compile(r"[^\x00-\u07ff]")
@@ -27,7 +28,7 @@ class Excerpt(NamedTuple):
 
 def tokens(text: str) -> int:
     """An estimate that errs high, since the model's tokenizer isn't at hand."""
-    return len(_PIECE.findall(text)) + len(_WIDE.findall(text))
+    return math.ceil(1.08 * (len(_PIECE.findall(text)) + len(_WIDE.findall(text))))
 
 
 def clipped(text: str, budget: int) -> str:

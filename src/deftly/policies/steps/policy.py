@@ -10,7 +10,7 @@ from deftly.contracts.policy import Hands, Kind, Mode
 from deftly.data import actions
 from deftly.data.errors import ActionFailed, BadInput, StaleRef, Unsure
 from deftly.data.results import Match, Step
-from deftly.data.screen import Screen
+from deftly.data.screen import FIELD_ROLES, Screen
 from deftly.data.text import find_run, literal
 from deftly.models import lexicon
 from deftly.models.clauses import PARTS, Clause
@@ -19,7 +19,7 @@ from deftly.models.query import Query, query_of
 from deftly.models.step_model import StepModel, shared_model
 from deftly.policies.steps import answering, browsing, checking, filling, pointing
 from deftly.policies.steps.messages import tone_of, wanted_tones
-from deftly.policies.steps.reading import read_step, says_how
+from deftly.policies.steps.reading import is_bare_statement, is_plainly_a_step, read_step, says_how
 from deftly.policies.steps.scene import Memory, Scene
 
 STALE_TRIES = 3
@@ -70,7 +70,7 @@ class StepPolicy:
         scene, answers = Scene(self._model, hands, self._memory), []
         clauses = [_expanded(clause, hands) for clause in self._read(step, mode)]
         while clauses:
-            clause, made = self._take(scene, clauses), len(scene.steps)
+            clause, made = self._take(scene, clauses, mode), len(scene.steps)
             if action := browsing.tab_action(scene, clause):
                 scene.act(action)
             elif clause.verb == "submit":
@@ -84,7 +84,9 @@ class StepPolicy:
                 answers.append(str(found))
             self._memory.clause = clause
             upcoming = clauses or [each for text in following for each in self._read(text, mode)]
-            self._require_acceptance(scene, made, upcoming[0] if upcoming else None)
+            # "Try to save" is done even if the app says no.
+            if not {"try", "attempt"} & set(literal(clause.text)[:3]) or any(each.fault for each in scene.steps[made:]):
+                self._require_acceptance(scene, made, upcoming[0] if upcoming else None)
         return "; ".join(answers) if answers else None
 
     def rank(self, text: str, screen: Screen) -> list[Match]:
@@ -96,7 +98,7 @@ class StepPolicy:
             if clause.verb.startswith("check") and not clause.target:
                 clause = replace(clause, verb="hover", targets=clause.values, values=())
             ranking = self._model.rank(query_of(clause, self._memory.recent), layout)
-            if ranking.sure or (ranking.matches and ranking.absent < 0.5):
+            if ranking.matches and (ranking.absent < 0.5 or is_plainly_a_step(clause)):
                 return ranking.matches
         plain = self._model.rank(Query("click", text, text=text), layout)
         return ranking.matches if clause and ranking.matches and ranking.absent <= plain.absent + 0.2 else plain.matches
@@ -129,7 +131,7 @@ class StepPolicy:
         tones = {tone_of(self._model, styled, text) for styled, text in step.messages}
         return "success" in tones and "error" not in tones
 
-    def _take(self, scene: Scene, clauses: list[Clause]) -> Clause:
+    def _take(self, scene: Scene, clauses: list[Clause], mode: Mode) -> Clause:
         """The next clause, with what it points back at filled in."""
         clause = clauses.pop(0)
         if clause.verb == "again":
@@ -143,6 +145,8 @@ class StepPolicy:
                 positions=clause.positions or last.positions,
                 text=clause.text if clause.targets else last.text,
             )
+        elif mode == "do" and is_bare_statement(clause) and _is_editable(scene, clause):
+            clause = replace(clause, verb="set")
         elif clause.verb == "click" and clauses and (label := _label_across(scene, clause, clauses[0])):
             clause = replace(clause, targets=(label,), text=f"{clause.text} {clauses.pop(0).text}")
         return replace(clause, subject=self._memory.subject)
@@ -179,6 +183,11 @@ def _with_fresh_refs(scene: Scene, clause: Clause) -> object:
             scene.refresh()
             last = stale
     raise last
+
+
+def _is_editable(scene: Scene, clause: Clause) -> bool:
+    match = scene.rank(scene.query(replace(clause, verb="set"))).sure
+    return bool(match and match.element.role in FIELD_ROLES and not {"readonly", "disabled"} & match.element.states)
 
 
 def _expanded(clause: Clause, hands: Hands) -> Clause:

@@ -37,6 +37,7 @@ _JUDGEMENT = re.compile(
 )
 _CHOOSING = re.compile(r"(?i)\W*(?:(?:and|then|now|also|please)\W+)*(select|pick|choose)\b(?!.*\b(a|an|any|some\w*)\b)")
 _DRAGGED = re.compile(r"(?i)(.+) (?:to|onto|into|above|below|before|after) (?:the )?(.+)")
+_SAME_AGAIN = re.compile(r"(?i)\b(?:that|the same) [\w ]+ (?:again|once more|a second time)\W*$")
 _JOINT = re.compile(r",? (?:and|or|nor) |, ")
 _NEEDS_VALUE = frozenset({"set", "with", "append", "search", "drag"})
 
@@ -59,6 +60,18 @@ def read_step(model: StepModel, step: str, mode: Mode) -> tuple[Clause, ...]:
         follows_its_like = mode != "do" or (place > 0 and accepted[place - 1].verb == clause.verb)
         _require_whole(clause, quote(clause.text) if len(accepted) > 1 else "It", follows_its_like)
     return tuple(accepted)
+
+
+def is_plainly_a_step(clause: Clause) -> bool:
+    return clause.confidence > 0.9 and bool(_GESTURE.match(clause.text) or clause.values or clause.text.endswith("?"))
+
+
+def is_bare_statement(clause: Clause) -> bool:
+    """ "The quantity is 6" has no word that makes it a check. Of a field, it gives the value."""
+    if clause.verb != "check" or len(clause.values) != 1:
+        return False
+    said = rf"(?i)(the|her|his|its|their|my) {re.escape(clause.target)} is \W?{re.escape(clause.value)}\W*"
+    return bool(re.fullmatch(said, clause.text))
 
 
 def says_how(clause: Clause, alone_on: Screen | None) -> bool:
@@ -92,6 +105,8 @@ def _mended(clause: Clause, follows_submit: bool, has_values: bool) -> list[Clau
             clause = replace(clause, targets=(found[1],), values=(found[2],))
         case "check" | "check-not" if len(clause.values) == 1 and _lists_several(clause):
             clause = replace(clause, values=tuple(_JOINT.split(clause.value)))
+        case "click" if not clause.contexts and _SAME_AGAIN.search(clause.text):
+            clause = replace(clause, verb="again", targets=(), positions=())
         case "click" if has_values:
             clause = replace(clause, verb="submit")
         case "click" if clause.values and not clause.targets:

@@ -17,7 +17,7 @@ from deftly.models import lexicon
 from deftly.models.clauses import Clause
 from deftly.models.layout import Layout
 from deftly.models.query import Query, query_of
-from deftly.models.step_model import Ranking, StepModel
+from deftly.models.step_model import SURE, Ranking, StepModel
 from deftly.policies.steps.popups import least_committing
 
 T = TypeVar("T")
@@ -25,6 +25,7 @@ PATIENCE_SECONDS = 3
 NAMED_CANDIDATES = 3
 STACKED_POPUPS = 3
 LONG_LIST = 10
+LIKELY = 0.25
 
 
 @dataclass
@@ -68,6 +69,8 @@ class Scene:
     def rank(self, query: Query) -> Ranking:
         ranking = self.model.rank(query, self.layout)
         said = lexicon.specific(query.target)
+        if not ranking.sure and not query.context and (named := self._named_at_length(said, ranking)):
+            return replace(ranking, matches=[replace(named, confidence=SURE), *ranking.matches[1:]], tied=False)
         if (
             ranking.sure
             and said
@@ -79,6 +82,23 @@ class Scene:
             if is_named and not (asked and said == self.memory.pressed):
                 return replace(ranking, absent=1.0, tied=True)
         return ranking
+
+    def _named_at_length(self, said: tuple[str, ...], ranking: Ranking) -> Match | None:
+        """On the page of contacts, "Create a new contact" says no more than the only "Create" does."""
+        if not ranking.matches or (best := ranking.matches[0]).confidence < LIKELY or not best.element.is_control:
+            return None
+        name, layout = lexicon.specific(best.element.name), self.layout
+        is_alone = (
+            sum(
+                set(name) <= set(other)
+                for other, each in zip(layout.names, layout.elements, strict=True)
+                if each.is_control
+            )
+            == 1
+        )
+        extra = set(said) - set(name)
+        fits = set() < set(name) < set(said) and extra <= {"new", "filter", *stems(self.screen.title)}
+        return best if fits and is_alone else None
 
     def find(self, query: Query) -> Match:
         """The element meant, or Unsure."""
