@@ -196,3 +196,14 @@ def test_the_command_line_reports_usage_and_keeps_the_log_whole(site, llm):
     result = json.loads(done.stdout)
     assert (done.returncode, result["status"], result["usage"]["calls"]) == (1, "failed", 3)
     assert [each["event"] for each in records(result["log"])[-6:]] == ["model"] * 3 + ["step", "error", "end"]
+
+
+@pytest.mark.parametrize(
+    "task", ["Click Add to cart", "The Steel Kettle needs to be in the cart", "Open an order for a kettle"]
+)
+def test_a_start_is_not_taken_for_the_whole_task(site, llm, task):
+    llm.will_say(advice("click", STEEL, steps=["Click Save"]), advice("fail", reason="Not finished"))
+    with deftly.browser(site.add(SHOP), model="openai:m", base_url=llm.origin) as app:
+        with pytest.raises(deftly.ActionFailed, match="Not finished"):
+            app.do(task)
+        assert js(app, "cart") == ["Steel"]

@@ -91,6 +91,9 @@ class Grounder(Policy, Protocol):
     def is_literal(self, step: str, mode: Mode, alone_on: Screen | None) -> bool:
         """Whether the step says what to do, and not an end to reach. `alone_on` is given if it is the whole task."""
 
+    def is_single(self, step: str) -> bool:
+        """Whether one action would do all of a literal step."""
+
     def kind_of(self, step: str) -> Kind: ...
 
     def was_accepted(self, step: Step) -> bool:

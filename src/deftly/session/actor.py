@@ -127,7 +127,8 @@ class Actor:
             confidence=confidence,
         )
         self.steps.append(step)
-        self.recent.append(step)
+        if self._number and not reason:
+            self.recent.append(step)
         self._log.write("action", step.to_json())
         return replace(step, screen=guard.hide(effect.after))
 

@@ -87,7 +87,8 @@ def local_wire(ask: Callable[[str], str | None], progress: Callable[[dict[str, A
 
 def _checked(response: httpx2.Response) -> httpx2.Response:
     if response.is_error:
-        raise WireFault(response.text, response.status_code, response.headers)
+        said = response.json().get("error") if response.text.startswith("{") else None
+        raise WireFault(str(said or response.text), response.status_code, response.headers)
     return response
 
 

@@ -12,7 +12,7 @@ from deftly.data.errors import ActionFailed, ModelError
 from deftly.data.screen import Screen
 from deftly.models.llm.chat import Chat, Overfull, Request
 from deftly.policies.goals import replies
-from deftly.policies.goals.excerpts import Excerpt, clipped, glance, passage, tokens
+from deftly.policies.goals.excerpts import Excerpt, clipped, glance, passage, thinned, tokens
 from deftly.policies.goals.replies import Advice, Unusable
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ class Adviser:
     def advise(self, question: Question, screen: Screen, hands: Hands) -> tuple[Advice, Excerpt]:
         while True:
             try:
-                return self._advise(question, screen, hands)
+                return self._advise(question, thinned(screen), hands)
             except Overfull:
                 self.shrink()
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from deftly.data.rendering import Line, frame, lines
-from deftly.data.screen import FIELD_ROLES, Screen
+from deftly.data.screen import FIELD_ROLES, TOGGLE_ROLES, Screen
 from deftly.data.text import stems
 from deftly.models import lexicon
 
@@ -15,6 +15,7 @@ LONG_TEXT = 400
 # Each ref is also listed in the reply's schema.
 REF_TOKENS = 3
 GAP_TOKENS = 6
+LEEWAY = 1.6
 _PIECE = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,2}|\d|[!-/:-@\[-`{-~]{1,2}|\n|[^\x00-\x7f]")
 _WIDE = re.compile(r"[^\x00-\u07ff]")
 
@@ -47,6 +48,9 @@ def glance(screen: Screen, about: str, budget: int) -> Excerpt:
         for each in screen.elements
     )
     shortened = replace(screen, elements=tuple(short))
+    # A page that nearly fits is sent whole, which costs less than a second request.
+    if len(screen.elements) < budget and (whole := passage(screen, 0, int(budget * LEEWAY))).rest is None:
+        return whole
     found, budget = lines(shortened, LONG_TEXT), budget - tokens(frame(screen, ""))
     kinds = [{group.kind for group in screen.paths[line.places[0]]} for line in found]
     members = [[screen.elements[place] for place in line.places] for line in found]
@@ -55,12 +59,14 @@ def glance(screen: Screen, about: str, budget: int) -> Excerpt:
     hits = [words.intersection(stems(line.text)) for line in found]
     spread = {word: sum(word in each for each in hits) for word in words}
     bearing = sorted((n for n in numbers if hits[n]), key=lambda n: -sum(1 / spread[word] for word in hits[n]))
+    in_view = [n for n in numbers if any("offscreen" not in each.states for each in members[n])]
     turns = [
         ((n for n in numbers if kinds[n] & {"message", "dialog"}), 0.5),
         ((n for n in numbers if "header" in kinds[n]), 0.15),
         (bearing, 0.3),
         ((n for n in numbers if any("submit" in each.states for each in members[n])), 0.1),
-        ((n for n in numbers if any("offscreen" not in each.states for each in members[n])), 1),
+        ((n for n in in_view if "navigation" in kinds[n]), 0.2),
+        ((n for n in in_view if "navigation" not in kinds[n]), 1),
         ((n for n in numbers if any(each.role in FIELD_ROLES | {"heading"} for each in members[n])), 1),
         (numbers, 1),
     ]
@@ -68,8 +74,7 @@ def glance(screen: Screen, about: str, budget: int) -> Excerpt:
     left = budget
     for candidates, share in turns:
         left -= _take(screen, found, candidates, chosen, min(left, int(budget * share)), budget // 3)
-    is_whole = len(chosen) == len(found) and shortened.elements == screen.elements
-    return _joined(screen, found, chosen, None if is_whole and all(chosen[n] == found[n].text for n in numbers) else 0)
+    return _joined(screen, found, chosen, 0)
 
 
 def passage(screen: Screen, start: int, budget: int) -> Excerpt:
@@ -79,6 +84,19 @@ def passage(screen: Screen, start: int, budget: int) -> Excerpt:
     _take(screen, found, range(start, len(found)), chosen, budget, budget - 20)
     end = max(chosen, default=len(found)) + 1
     return _joined(screen, found, chosen, end if end < len(found) else None)
+
+
+def thinned(screen: Screen) -> Screen:
+    """Without what a row says twice: the long name of its box, and the picture that draws that box."""
+    elements, drawn = list(screen.elements), set()
+    for place, element in enumerate(screen.elements):
+        if element.role == "checkbox" and screen.group_of(element, "cell") and not screen.group_of(element, "header"):
+            row = screen.group_of(element, "row")
+            if row and row.start == place and len(row.span) > 2:
+                elements[place] = replace(element, name="")
+        if place and element.role == "image" and (box := screen.elements[place - 1]).role in TOGGLE_ROLES:
+            drawn |= {element.ref} if box.box.x0 <= element.box.x0 and element.box.x1 <= box.box.x1 else set()
+    return replace(screen, elements=tuple(elements)).without(drawn)
 
 
 def _short(text: str) -> str:

@@ -44,7 +44,10 @@ class GoalPolicy:
         with hands.delegated():
             pursuit = Pursuit(goal, mode, hands, self._steps, self._planner, self._decider)
             # After part of a step, only a planner can tell what is left of it.
-            if doubt and mode == "do" and is_order and len(hands.steps) == made and pursuit.take_over(doubt):
+            is_one_choice = (
+                doubt and mode == "do" and is_order and len(hands.steps) == made and self._steps.is_single(step)
+            )
+            if doubt and is_one_choice and pursuit.take_over(doubt):
                 return None
             site = hands.look().url
             pursuit.hints = self._knowledge.hints(goal, site) if mode == "do" else ""

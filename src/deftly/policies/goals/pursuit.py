@@ -22,11 +22,16 @@ MOST_CALLS, MOST_IDLE_ROUNDS = 60, 3
 NEAR_MISS = 0.2
 # Below this, the step model's work is looked over before it is called done.
 TRUSTED = 0.8
+_ADDRESS = re.compile(r'(now at "[^"]*") \S+(?<!;)')
 _ASKS = {
     "do": "Plan what comes next.",
     "read": "Answer from this screen alone, with done or fail.",
     "check": "Judge from this screen alone: done if the goal's claim is true, fail if it isn't.",
 }
+
+
+def _is_near_miss(error: Error) -> bool:
+    return isinstance(error, Unsure) and bool(error.candidates) and error.candidates[0].confidence >= NEAR_MISS
 
 
 class Pursuit:
@@ -47,9 +52,13 @@ class Pursuit:
         return self._hands.steps[self._began :]
 
     def take_over(self, doubt: Unsure) -> bool:
-        """Let the decider do a user's own step. Returns whether it did, with no need of a plan."""
-        plan: deque[str] = deque()
-        return self._decide(self._goal, doubt, plan) and self._follow(plan, None) is not False and not self._problem
+        """Let the decider choose for a user's own step. Returns whether that one action was all of it."""
+        rest: deque[str] = deque()
+        if not _is_near_miss(doubt) or not self._decide(self._goal, doubt, rest):
+            return False
+        is_all = not rest and not isinstance(self._made[-1].action, actions.Scroll | actions.Navigate)
+        self._follow(rest, None)
+        return is_all
 
     def run(self) -> str | None:
         """Plan, follow the plan until it ends or breaks, and plan again."""
@@ -82,9 +91,8 @@ class Pursuit:
             try:
                 answer, last = self._ground(step), step
             except (Unsure, ActionFailed, CheckFailed, BadInput) as error:
-                is_near = bool(error.candidates) and error.candidates[0].confidence >= NEAR_MISS
-                is_order = self._grounder.kind_of(step) == "order"
-                if not (isinstance(error, Unsure) and is_near and is_order and self._decide(step, error, plan)):
+                is_order = self._grounder.kind_of(clipped(step, 300)) == "order"
+                if not (is_order and _is_near_miss(error) and self._decide(step, error, plan)):
                     self._fail(step, error)
                     return False
                 answer, last = None, step
@@ -100,7 +108,7 @@ class Pursuit:
         self.done.append(step)
         return answer
 
-    def _decide(self, step: str, doubt: Unsure, plan: deque[str]) -> bool:
+    def _decide(self, step: str, doubt: Error, plan: deque[str]) -> bool:
         ask = (
             f"Do only this step, which the helper could not: {clipped(step, 120)}\n{clipped(doubt.cause, 60)}\n"
             "Put any rest of it in steps. If it doesn't fit this screen, the action is fail."
@@ -189,7 +197,8 @@ class Pursuit:
     def _brief(self) -> str:
         """What changes least comes first. Every part has a limit, so the request never grows."""
         recent = list(self._hands.recent)
-        history = [clipped(f"{step.wording} → {step.outcome}", 90 if step is recent[-1] else 35) for step in recent]
+        outcomes = [_ADDRESS.sub(r"\1", f"{step.wording} → {step.outcome}") for step in recent]
+        history = [clipped(text, 32) for text in outcomes[:-1]] + [clipped(text, 80) for text in outcomes[-1:]]
         parts = {
             "Goal": self._goal,
             "Hints": self.hints,

@@ -15,7 +15,7 @@ from deftly.models.matching import Phrase
 from deftly.policies.steps import answering
 from deftly.policies.steps.filling import SWITCHED
 from deftly.policies.steps.messages import messages_on, tone_of, wanted_tones
-from deftly.policies.steps.scene import NAMED_CANDIDATES, PATIENCE_SECONDS, Scene
+from deftly.policies.steps.scene import NAMED_CANDIDATES, PATIENCE_SECONDS, Scene, is_query
 
 WAIT_SECONDS = 30
 SURELY_ABSENT = 0.7
@@ -306,7 +306,7 @@ def _text_is_in(scene: Scene, clause: Clause) -> Verdict:
     negative = clause.verb.endswith("-not")
     for span in spans:
         elements = [layout.elements[at] for at in span if not (negative and _only_echoes(scene, at, clause.value))]
-        texts = [f"{each.name} {'' if _is_query(each) else each.value}" for each in elements]
+        texts = [f"{each.name} {'' if is_query(each) else each.value}" for each in elements]
         found = next((text for text in texts if says(text, clause.value)), None)
         crosses = not any(mentions(text, clause.value) for text in texts) and mentions(" ".join(texts), clause.value)
         if found or crosses or (negative and len(spans) == 1 and not named and mentions(" ".join(texts), clause.value)):
@@ -353,10 +353,6 @@ def _spans_about(scene: Scene, phrase: Phrase) -> list[Iterable[int]]:
     if not spans and titled and not any(layout.columns):
         return [range(len(elements))]
     return spans
-
-
-def _is_query(element: Element) -> bool:
-    return "search" in element.states or bool({"search", "filter"} & set(literal(f"{element.name} {element.hint}")))
 
 
 def _only_echoes(scene: Scene, place: int, value: str) -> bool:

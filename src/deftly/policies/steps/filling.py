@@ -14,7 +14,7 @@ from deftly.models import lexicon
 from deftly.models.clauses import Clause
 from deftly.models.query import Query
 from deftly.policies.steps import pointing
-from deftly.policies.steps.scene import Scene
+from deftly.policies.steps.scene import Scene, is_query
 
 SWITCHED = dict.fromkeys(("yes", "on", "true", "enabled", "checked", "ticked"), True) | dict.fromkeys(
     ("no", "off", "false", "disabled", "unchecked", "unticked"), False
@@ -34,6 +34,8 @@ def set_value(scene: Scene, clause: Clause) -> None:
 def _field_for(scene: Scene, clause: Clause) -> Match:
     filled = (step.action.ref for step in scene.steps if isinstance(step.action, actions.Type) and step.action.text)
     query = replace(scene.query(clause), filled=frozenset(filled))
+    if (pointed := _field_pointed_at(scene, clause)) and not scene.rank(query).sure:
+        return Match(pointed, 1.0)
     if not clause.target and not clause.contexts and not clause.positions:
         named = scene.rank(query).sure
         drawn = [each for each in scene.screen.elements if each.role == "select" and not each.options]
@@ -47,6 +49,19 @@ def _field_for(scene: Scene, clause: Clause) -> Match:
         if len(only := focused or typed) == 1 and (not only[0].value or clause.pronouns):
             return Match(only[0], 1.0)
     return scene.find(query)
+
+
+def _field_pointed_at(scene: Scene, clause: Clause) -> Element | None:
+    """By the value that it holds now, or as the one that the last action brought up."""
+    fields = [each for each in scene.screen.elements if each.role in TYPED_ROLES | {"select"}]
+    words, old = set(literal(clause.text)), literal(" ".join(clause.targets + clause.contexts))
+    if old and {"replace", "change", "swap"} & words:
+        fields = [each for each in fields if literal(each.value) == old]
+    elif {"appeared", "new"} & words and set(lexicon.specific(clause.target)) <= {"new", "just", "appeared"}:
+        fields = [each for each in fields if each.ref in scene.memory.opened and not each.value]
+    else:
+        return None
+    return fields[0] if len(fields) == 1 else None
 
 
 def put(scene: Scene, match: Match, value: str) -> None:
@@ -187,9 +202,9 @@ def _form_fields(scene: Scene) -> list[Element]:
         element
         for element, kinds in zip(scene.screen.elements, scene.layout.kinds, strict=True)
         if element.role in TYPED_ROLES
-        and not {"search", "disabled", "readonly"} & element.states
+        and not {"disabled", "readonly"} & element.states
         and "navigation" not in kinds
-        and not {"search", "filter"} & set(literal(f"{element.name} {element.hint}"))
+        and not is_query(element)
     ]
 
 

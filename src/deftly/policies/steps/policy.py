@@ -19,7 +19,7 @@ from deftly.models.query import Query, query_of
 from deftly.models.step_model import StepModel, shared_model
 from deftly.policies.steps import answering, browsing, checking, filling, pointing
 from deftly.policies.steps.messages import tone_of, wanted_tones
-from deftly.policies.steps.reading import is_bare_statement, is_plainly_a_step, read_step, says_how
+from deftly.policies.steps.reading import is_bare_statement, is_claim, is_plainly_a_step, read_step, says_how
 from deftly.policies.steps.scene import Memory, Scene
 
 STALE_TRIES = 3
@@ -123,9 +123,16 @@ class StepPolicy:
         except (Unsure, BadInput):
             return False
 
+    def is_single(self, step: str) -> bool:
+        first, *others = self._read(step, "do")
+        return not others and not first.menus and len(first.values) < 2 and first.verb not in ("search", "submit")
+
     def kind_of(self, step: str) -> Kind:
-        verbs = {clause.verb.removesuffix("-not") for clause in self._model.read(step)}
-        return "question" if verbs <= {"ask", "count"} else "check" if verbs == {"check"} else "order"
+        clauses = self._model.read(step)
+        verbs = {clause.verb.removesuffix("-not") for clause in clauses}
+        if verbs == {"check"} and is_claim(clauses[0]):
+            return "check"
+        return "question" if verbs <= {"ask", "count"} else "order"
 
     def was_accepted(self, step: Step) -> bool:
         tones = {tone_of(self._model, styled, text) for styled, text in step.messages}

@@ -7,6 +7,7 @@ from deftly.contracts.changes import quote
 from deftly.contracts.policy import Mode
 from deftly.data.errors import Unsure
 from deftly.data.screen import Screen
+from deftly.data.text import literal
 from deftly.models import lexicon
 from deftly.models.clauses import VERBS, Clause
 from deftly.models.step_model import StepModel
@@ -35,9 +36,12 @@ _GESTURE = re.compile(
 _JUDGEMENT = re.compile(
     r"(?i)\b(most|least|fewest|best|worst|every|each|(?!forest|inter|req|cont|sugg|harv|manif)\w{3,}est)\b"
 )
-_CHOOSING = re.compile(r"(?i)\W*(?:(?:and|then|now|also|please)\W+)*(select|pick|choose)\b(?!.*\b(a|an|any|some\w*)\b)")
+_CHOOSING = re.compile(
+    r"(?i)(?:[^,]+,)?\W*(?:(?:and|then|now|also|please)\W+)*(select|pick|choose)\b(?!.*\b(a|an|any|some\w*)\b)"
+)
 _DRAGGED = re.compile(r"(?i)(.+) (?:to|onto|into|above|below|before|after) (?:the )?(.+)")
 _SAME_AGAIN = re.compile(r"(?i)\b(?:that|the same) [\w ]+ (?:again|once more|a second time)\W*$")
+_PLAIN_VERBS = frozenset({"ask", "count", "wait", "wait-not", "scroll", "hover", "press", "back", "reload", "with"})
 _JOINT = re.compile(r",? (?:and|or|nor) |, ")
 _NEEDS_VALUE = frozenset({"set", "with", "append", "search", "drag"})
 
@@ -78,13 +82,23 @@ def says_how(clause: Clause, alone_on: Screen | None) -> bool:
     """ "Delete Bob" may be one click among steps. As a whole task, it is done only when Bob is gone."""
     if _JUDGEMENT.search(re.sub(r'"[^"]*"|“[^”]*”', "", clause.text.replace(clause.value or "\0", ""))):
         return False
-    if alone_on is None or _GESTURE.match(clause.text):
+    if alone_on is None or clause.verb in _PLAIN_VERBS:
         return True
+    if clause.verb.startswith("check"):
+        return is_claim(clause)
+    if clause.verb == "submit":
+        return bool(re.match(r"(?i)\W*(please )?(sign|log) ?(in|on)\b", clause.text))
+    if _GESTURE.match(clause.text):
+        return not re.match(r"(?i)open an? ", clause.text)
     if clause.verb == "click":
         said = lexicon.specific(clause.text)
         return any(each.is_control and lexicon.specific(each.name) == said for each in alone_on.elements)
-    is_edit = clause.verb in ("set", "tick", "untick", "append", "clear")
-    return not (is_edit and (clause.contexts or re.search(r"['’]s\b| (of|for) ", clause.text)))
+    return not clause.contexts and len(literal(clause.text.replace(clause.value, ""))) <= 5 and "'s " not in clause.text
+
+
+def is_claim(clause: Clause) -> bool:
+    """ "Ada should be an admin" may be a wish."""
+    return bool(re.search(r"(?i)\b(check|verify|assert|confirm|expect)\b", clause.text))
 
 
 def _mended(clause: Clause, follows_submit: bool, has_values: bool) -> list[Clause]:
@@ -107,6 +121,8 @@ def _mended(clause: Clause, follows_submit: bool, has_values: bool) -> list[Clau
             clause = replace(clause, values=tuple(_JOINT.split(clause.value)))
         case "click" if not clause.contexts and _SAME_AGAIN.search(clause.text):
             clause = replace(clause, verb="again", targets=(), positions=())
+        case "click" if clause.contexts[:1] in (("Start",), ("Begin",)) and re.match(r"\w+ing\b", clause.target):
+            clause = replace(clause, contexts=clause.contexts[1:])
         case "click" if has_values:
             clause = replace(clause, verb="submit")
         case "click" if clause.values and not clause.targets:

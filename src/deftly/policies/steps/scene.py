@@ -12,7 +12,7 @@ from deftly.data.actions import Action, Check, Click, DoubleClick, Press, RightC
 from deftly.data.errors import Covered, Unsure, Unverified
 from deftly.data.results import Match, Step
 from deftly.data.screen import Element, Screen
-from deftly.data.text import mentions, stems
+from deftly.data.text import literal, mentions, stems
 from deftly.models import lexicon
 from deftly.models.clauses import Clause
 from deftly.models.layout import Layout
@@ -42,6 +42,10 @@ class Memory:
     pressed: tuple[str, ...] = ()
 
 
+def is_query(element: Element) -> bool:
+    return "search" in element.states or bool({"search", "filter"} & set(literal(f"{element.name} {element.hint}")))
+
+
 class Scene:
     def __init__(self, model: StepModel, hands: Hands, memory: Memory) -> None:
         self.model, self.memory, self.hands = model, memory, hands
@@ -67,7 +71,7 @@ class Scene:
         return query_of(clause, self.memory.recent)
 
     def rank(self, query: Query) -> Ranking:
-        ranking = self.model.rank(query, self.layout)
+        ranking = self.model.rank(query, self._without_echo(query))
         said = lexicon.specific(query.target)
         if not ranking.sure and not query.context and (named := self._named_at_length(said, ranking)):
             return replace(ranking, matches=[replace(named, confidence=SURE), *ranking.matches[1:]], tied=False)
@@ -82,6 +86,17 @@ class Scene:
             if is_named and not (asked and said == self.memory.pressed):
                 return replace(ranking, absent=1.0, tied=True)
         return ranking
+
+    def _without_echo(self, query: Query) -> Layout:
+        """The name in a search box is not the record, and the button beside it doesn't open the record."""
+        said = set(lexicon.specific(f"{query.target} {query.context}"))
+        echoes = [
+            each for each in self.screen.elements if each.value and is_query(each) and said & set(stems(each.value))
+        ]
+        if query.want != "click" or not echoes:
+            return self.layout
+        blanked = (replace(each, value="") if each in echoes else each for each in self.screen.elements)
+        return Layout(replace(self.screen, elements=tuple(blanked)))
 
     def _named_at_length(self, said: tuple[str, ...], ranking: Ranking) -> Match | None:
         """On the page of contacts, "Create a new contact" says no more than the only "Create" does."""

@@ -1,6 +1,7 @@
 """Tell whether an action is hard to undo, and whether a task asks for it."""
 
 import re
+from itertools import product
 from typing import NamedTuple
 
 from deftly.data import actions
@@ -28,7 +29,8 @@ ALSO_ASKING = {
                "request", "send", "file", "report", "record", "save", "make", "complete", "copy", "put", "search"),
 }  # fmt: skip
 # These put something aside, and commit to nothing.
-_HARMLESS = frozenset({"cart", "basket", "bag", "wishlist"})
+_HARMLESS = frozenset({"cart", "basket", "bag", "wishlist", "filter", "filters", "sorting"})
+_UNDOING_INPUT = frozenset({"clear", "reset", "close", "cancel", "dismiss", "value", "search", "selection", "field"})
 PROTOTYPES = 3
 ALIKE = 0.6
 _PROHIBITION = re.compile(r"(?i)\b(?:don['’]?t|do not|never|without|not to|no)\b[^.;,\n]*")
@@ -56,8 +58,9 @@ def risk_of(action: Action, element: Element | None, screen: Screen) -> Risk | N
         return None
     row = screen.group_of(element, "row") if screen.get(element.ref) else None
     in_table = row is not None and screen.group_of(element, "cell", "list") is not None
-    for label in _labels(element, screen):
-        if kind := _kind_of(label):
+    labels = _labels(element, screen)
+    for judge, label in product((_named_kind, _likely_kind), labels):
+        if kind := judge(label):
             return Risk(
                 kind,
                 label,
@@ -108,12 +111,15 @@ def _says(text: str, words: tuple[str, ...]) -> bool:
     return any(f" {word} " in said for word in words)
 
 
-def _kind_of(label: str) -> str | None:
+def _named_kind(label: str) -> str | None:
     if {"filter", "filters", "sorting"} & set(literal(label)):
         return None
-    if kind := next((kind for kind, words in RISKS.items() if _says(label, words)), None):
-        return kind
-    if len(label) > 40 or _HARMLESS & set(literal(label)):
+    return next((kind for kind, words in RISKS.items() if _says(label, words)), None)
+
+
+def _likely_kind(label: str) -> str | None:
+    words = set(literal(label))
+    if len(label) > 40 or _HARMLESS & words or words <= _CONFIRMATIONS | _UNDOING_INPUT:
         return None
     pairs = [(kind, word) for kind, words in RISKS.items() for word in words[:PROTOTYPES] if kind != "submit"]
     chances = shared_model().encoder.compare([(word, label) for _, word in pairs])

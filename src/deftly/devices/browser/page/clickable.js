@@ -1,6 +1,7 @@
 // Which plain nodes answer to a click.
 
 const CLICK_CUES = "[onclick],[data-action],[data-click],[data-href],[data-toggle],[data-bs-toggle],[hx-get],[hx-post],.btn,.button,.clickable";
+const isNotice = (node) => node?.role === "alert" || node?.role === "status";
 const SMALL_LIST = 200;
 const listeningNodes = new WeakMap();
 
@@ -25,6 +26,8 @@ function delegatedSelectors(node, above) {
 }
 
 function answersClicks(node, style, box, delegated) {
+  // A notice that closes on a click is still a notice.
+  if (isNotice(node) || isNotice(node.firstElementChild)) return false;
   if (style.cursor === "pointer") return true;
   // A listener on something the size of a page is for clicks on what it holds.
   if (box.height > 320 || style.cursor === "text") return false;
