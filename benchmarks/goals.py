@@ -86,7 +86,7 @@ def main() -> None:
     parser.add_argument("--model", required=True)
     parser.add_argument("--decider")
     parser.add_argument("--base-url")
-    parser.add_argument("--half", choices=("a", "b"))
+    parser.add_argument("--half", choices=("a", "b", "c"))
     parser.add_argument("--only", nargs="+", metavar="PREFIX", help="run the goals whose ids start so")
     parser.add_argument("--html", action="store_true", help="also count the tokens of each page's HTML")
     parser.add_argument("--out", type=Path, help="write each goal's score to this JSON file")

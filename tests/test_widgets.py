@@ -64,6 +64,14 @@ def test_an_option_that_is_not_offered_changes_nothing(widget, name):
     assert js(app, "state") is None
 
 
+def test_a_short_list_that_listens_as_a_whole_is_not_one_button(page):
+    app = page("""<input role=combobox aria-label=Tag id=t onclick="d.hidden = false"><div id=d hidden><ul role=listbox style="margin:0">
+        <li role=option>eco<li role=option>handmade<li role=option>winter</ul></div>
+        <script>d.addEventListener('click', (event) => { t.value = event.target.textContent.trim(); d.hidden = true })</script>""")
+    app.do("Set the tag to eco")
+    assert js(app, "t.value") == "eco"
+
+
 def test_suggestions_under_a_plain_field(widget):
     app = widget("ui-autocomplete")
     app.do("Type Ger into the country field\nChoose Germany")

@@ -53,7 +53,7 @@ __all__ = [
     "Unverified",
     "browser",
 ]
-_HOMES = ("data.errors", "data.screen", "data.results", "api")
+_HOMES = ("data.errors", "data.screen", "data.results", "api", "session.session")
 
 
 def __getattr__(name: str) -> object:

@@ -18,10 +18,10 @@ from deftly.session.guards.hosts import Host, HostGuard, parts
 from deftly.session.guards.limits import MAX_ACTIONS, SECONDS, Limits
 from deftly.session.guards.placeholders import Placeholders
 from deftly.session.runlog import Listener, RunLog, home
-from deftly.session.session import Session
 
 if TYPE_CHECKING:
     from deftly.models.llm.providers import Settings
+    from deftly.session.session import Session
 
 
 def browser(
@@ -38,14 +38,17 @@ def browser(
     timeout: float = SECONDS,
     person: Person = at_the_terminal,
     progress: Listener | None = None,
+    record: str | Path | None = None,
+    trace: bool = False,
+    uploads: Sequence[str | Path] = (),
     model: str | None = None,
     decider: str | None = None,
     base_url: str | None = None,
     vision: str | None = None,
     model_timeout: float | None = None,
     knowledge: str | Path | None = None,
-) -> Session[BrowserDevice]:
-    """Start Chromium, attach to it (`cdp`) or borrow a Playwright `page`. docs/python.md has each option."""
+) -> "Session[BrowserDevice]":
+    """Start Chromium, attach to it (`cdp`) or borrow a Playwright `page`. docs/usage.md has each option."""
     if model is None and any(each is not None for each in (decider, base_url, vision, model_timeout, knowledge)):
         raise BadInput("The options for a language model need one to be named, with --model.")
     if sum(source is not None for source in (profile, cdp, page)) > 1:
@@ -58,6 +61,7 @@ def browser(
     start = "" if url is None else absolute(placeholders.for_other_use(url, in_address=True), "")
     hosts = HostGuard([allow] if isinstance(allow, str) else allow, start)
     guard = Guard(hosts, placeholders, Limits(max_steps, timeout), person)
+    guard.upload_folders = tuple(Path(folder).expanduser().resolve() for folder in uploads)
     names = (*hosts.allowed, Host(parts(start)[1].removeprefix("www.") or "localhost")) if hosts.allowed else ()
     saved = None if profile is None else profiles.path_of(home(), profile)
     log = RunLog(progress)
@@ -66,14 +70,18 @@ def browser(
     try:
         # The model loads while the browser starts.
         from deftly.policies.steps.policy import StepPolicy
+        from deftly.session.session import Session
 
-        policy: Policy = StepPolicy()
+        steps = StepPolicy()
+        policy: Policy = steps
         if model is not None:
             from deftly.models.llm.providers import Settings
 
             settings = Settings(base_url, vision, model_timeout, person, progress or (lambda _: None))
-            policy = _with_model(StepPolicy(), model, decider, settings, knowledge)
-        session = Session(device, policy, log, guard)
+            policy = _with_model(steps, model, decider, settings, knowledge)
+        session = Session(device, steps, policy, log, guard, trace)
+        if record is not None:
+            session.record(record)
         device.await_start()
         if url is not None:
             session.act(Navigate(url))

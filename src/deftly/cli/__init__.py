@@ -43,7 +43,13 @@ def _parser() -> argparse.ArgumentParser:
         help="{NAME} is the environment variable NAME, kept hidden",
     )
     target.add_argument("--show", action="store_true", help="show the browser's window")
-    target.add_argument("--json", action="store_true", help="print the result as JSON")
+    target.add_argument("--trace", action="store_true", help="take a screenshot at every action, for the report")
+    target.add_argument("--max-steps", metavar="N", type=int, help="stop a task after this many actions (default 1000)")
+    target.add_argument("--timeout", metavar="SECONDS", type=float, help="stop a task after this long (default 1800)")
+    as_json = _Parser(add_help=False)
+    as_json.add_argument("--json", action="store_true", help="print the result as JSON")
+    named = _Parser(add_help=False)
+    named.add_argument("--session", metavar="NAME", default="default", help="which named session")
 
     llm = _Parser(add_help=False)
     llm.add_argument("--model", metavar="M", help="a language model for goals: local, or PROVIDER:NAME")
@@ -51,19 +57,43 @@ def _parser() -> argparse.ArgumentParser:
     llm.add_argument("--vision", metavar="HOW", help="the model's coordinates: pixels, pixels-28, 1000, 1000-yx or off")
     llm.add_argument("--model-timeout", metavar="SECONDS", type=float, help="how long to wait for each reply")
 
-    run = commands.add_parser("run", parents=[target, llm], help="carry out a task", description="Carry out a task.")
+    run = commands.add_parser("run", parents=[target, llm, as_json], help="carry out a task")
     task = run.add_mutually_exclusive_group()
     task.add_argument("task", nargs="?", metavar="TASK", help="a sentence, or steps on separate lines")
     task.add_argument("-f", "--file", type=Path, help="read the steps from this file")
     run.add_argument("--schema", metavar="FILE", type=Path, help="afterwards, fill this JSON Schema from the screen")
     run.add_argument("--decider", metavar="M", help="another model, for steps that the step model is unsure of")
     run.add_argument("--knowledge", metavar="DIR", type=Path, help="a folder of Markdown notes for the planner")
-    run.add_argument("--max-steps", metavar="N", type=int, help="stop after this many actions (default 1000)")
-    run.add_argument("--timeout", metavar="SECONDS", type=float, help="stop after this long (default 1800)")
-    look = commands.add_parser("look", parents=[target], help="print the compact screen")
+    run.add_argument("--record", metavar="FILE", type=Path, help="if the task succeeds, save it for `deftly replay`")
+    replay = commands.add_parser("replay", parents=[target, llm, as_json], help="carry out a recording, with no LLM")
+    replay.add_argument("file", metavar="FILE", type=Path)
+    replay.add_argument("--update", action="store_true", help="save any repairs in the recording")
+    look = commands.add_parser("look", parents=[target, as_json, named], help="print the compact screen")
     look.add_argument("--whole", action="store_true", help="include what lies beyond the viewport")
-    find = commands.add_parser("find", parents=[target], help="rank the elements that fit a description")
+    look.add_argument("--start", metavar="LINE", type=int, default=0, help="in a named session, go on from this line")
+    find = commands.add_parser(
+        "find", parents=[target, as_json, named], help="rank the elements that fit a description"
+    )
     find.add_argument("text", metavar="TEXT", help="a description or a whole step")
+    report = commands.add_parser("report", help="write a run's report as one web page")
+    report.add_argument("run", nargs="?", metavar="RUN", help="a run's folder or log (default: the latest)")
+    report.add_argument("-o", "--out", metavar="FILE", type=Path, help="default: report.html in the run's folder")
+
+    opening = commands.add_parser("open", parents=[target, llm, named], help="start a session for later commands")
+    opening.add_argument("--guarded", action="store_true", help="count every command as chosen by a model")
+    opening.add_argument("--record", metavar="FILE", type=Path, help="save the session for `deftly replay` on closing")
+    commands.add_parser("do", parents=[named], help="carry out steps in the session").add_argument("task")
+    commands.add_parser("act", parents=[named], help="make exact actions in it").add_argument("actions", nargs="+")
+    commands.add_parser("read", parents=[named], help="ask it a question").add_argument("text", metavar="question")
+    commands.add_parser("close", parents=[named], help="close it")
+    mcp = commands.add_parser("mcp", parents=[target], help="serve MCP over stdio")
+    mcp.add_argument(
+        "--approvals",
+        choices=("ask", "client", "never"),
+        default="ask",
+        help="for actions that are hard to undo: ask the person (default), trust the client's prompts, or refuse",
+    )
+    mcp.add_argument("--uploads", metavar="DIR", action="append", help="the client may upload files from this folder")
     commands.add_parser("doctor", parents=[llm], help="check that the browser and the models work")
     return parser
 
@@ -71,7 +101,7 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: list[str] | None = None) -> int:
     parser = _parser()
     options = parser.parse_args(arguments)
-    if options.command != "doctor" and options.url is None and not options.demo and options.cdp is None:
+    if options.command in ("run", "open") and options.url is None and not options.demo and options.cdp is None:
         parser.error("say where to work, with --url, --cdp or --demo")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

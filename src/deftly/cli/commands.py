@@ -4,10 +4,10 @@ import os
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from deftly.cli.output import progress, say, say_json, summarise, tell
-from deftly.data.errors import BadInput, Error
+from deftly.data.errors import BadInput, Error, SetupError
 from deftly.data.results import Result
 from deftly.session.tasks import read_text, split_task
 
@@ -18,12 +18,19 @@ if TYPE_CHECKING:
 
 DEMO = Path(__file__).parent.parent / "demo"
 FOUND_SHOWN = 5
-_PASSED_ON = ("max_steps", "timeout", "model", "decider", "base_url", "vision", "model_timeout", "knowledge")
+_PASSED_ON = (
+    *("show", "profile", "cdp", "allow", "max_steps", "timeout", "record", "trace", "uploads"),
+    *("model", "decider", "base_url", "vision", "model_timeout", "knowledge"),
+)
 
 
 def execute(options: Namespace) -> int:
     try:
-        {"run": run, "look": look, "find": find, "doctor": doctor}[options.command](options)
+        has_target = any(getattr(options, name, None) for name in ("url", "demo", "cdp"))
+        if hasattr(options, "session") and (options.command == "open" or not has_target):
+            return in_session(options)
+        commands = {"run": run, "replay": replay, "look": look, "find": find, "report": report, "mcp": mcp}
+        commands.get(options.command, doctor)(options)
     except Error as error:
         if getattr(options, "json", False):
             result = error.result or Result(error.status, None, ())
@@ -34,6 +41,14 @@ def execute(options: Namespace) -> int:
 
 
 def _open(options: Namespace, progress: "Listener | None" = None) -> "Session[BrowserDevice]":
+    given = _browser_options(options)
+    from deftly.api import browser
+
+    return browser(**given, progress=progress)
+
+
+def _browser_options(options: Namespace) -> dict[str, Any]:
+    """Only those that were given."""
     if malformed := [pair for pair in options.var if "=" not in pair]:
         raise BadInput(f"--var takes NAME=VALUE, not {malformed[0]!r}.")
     names = {key: key.partition("@")[0] for key in options.secret}
@@ -41,20 +56,66 @@ def _open(options: Namespace, progress: "Listener | None" = None) -> "Session[Br
         raise BadInput("--secret takes only the name of an environment variable, so that its value stays out of sight.")
     if unset := [name for name in names.values() if name not in os.environ]:
         raise BadInput(f"--secret {unset[0]} reads the environment variable {unset[0]}, which is not set.")
-    from deftly.api import browser
+    given = {name: getattr(options, name, None) for name in _PASSED_ON} | {
+        "url": (DEMO / "shop.html").as_uri() if options.demo else options.url,
+        "variables": dict(pair.split("=", 1) for pair in options.var),
+        "secrets": {key: os.environ[name] for key, name in names.items()},
+    }
+    return {name: value for name, value in given.items() if value is not False and value not in (None, [], {})}
 
-    given = {name: value for name in _PASSED_ON if (value := getattr(options, name, None)) is not None}
-    return browser(
-        (DEMO / "shop.html").as_uri() if options.demo else options.url,
-        show=options.show,
-        profile=options.profile,
-        cdp=options.cdp,
-        variables=dict(pair.split("=", 1) for pair in options.var),
-        secrets={key: os.environ[name] for key, name in names.items()},
-        allow=options.allow,
-        progress=progress,
-        **given,
-    )
+
+def in_session(options: Namespace) -> int:
+    from deftly.cli import named
+
+    if options.command == "open":
+        reply = named.start(options.session, _browser_options(options), options.guarded)
+    else:
+        reply = named.send(options.session, vars(options))
+    say(reply["text"]) if not reply["code"] else tell(f"deftly: {reply['text']}")
+    return int(reply["code"])
+
+
+def replay(options: Namespace) -> None:
+    from deftly.session.tapes import Tape
+
+    tape = Tape.load(options.file)
+    recording, given = tape.recording, _browser_options(options)
+    if unknown := [name for name in given.get("variables", ()) if f"{{{name}}}" not in tape.text]:
+        raise BadInput(f"The recording has no {{{unknown[0]}}}. Its values: {', '.join(recording.values) or 'none'}.")
+    if "url" not in given and "cdp" not in given:
+        if not recording.start:
+            raise BadInput("The recording names no start. Give one with --url.")
+        options.url = recording.start
+        options.var = [
+            f"{name}={value}" for name, value in recording.values.items() if f"{{{name}}}" in options.url
+        ] + options.var
+    with _open(options, progress) as app:
+        result = app.replay(tape, update=options.update)
+    if result.diff:
+        tell(f"{result.diff}\n{'Saved.' if options.update else 'The page has changed. Save this with --update.'}")
+    summarise(result)
+    _say_result(result, options)
+
+
+def report(options: Namespace) -> None:
+    from deftly.report import find_log, write_report
+
+    say(str(write_report(find_log(options.run), options.out)))
+
+
+def mcp(options: Namespace) -> None:
+    try:
+        from deftly.mcp_server import serve
+    except ModuleNotFoundError as error:
+        raise SetupError(f"The MCP server needs the package {error.name}. Run: pip install 'deftly[mcp]'") from None
+    serve(_browser_options(options), options.approvals)
+
+
+def _say_result(result: Result, options: Namespace) -> None:
+    if options.json:
+        say_json(result.to_json())
+    else:
+        say(result.status if result.answer is None else " ".join(result.answer.splitlines()))
 
 
 def run(options: Namespace) -> None:
@@ -73,12 +134,10 @@ def run(options: Namespace) -> None:
             data = app.read(schema)
         result = replace(result, usage=app.usage)
     summarise(result)
-    if options.json:
-        say_json(result.to_json() | ({"data": data} if schema else {}))
-    elif schema:
-        say_json(data)
+    if schema:
+        say_json(result.to_json() | {"data": data} if options.json else data)
     else:
-        say(result.status if result.answer is None else " ".join(result.answer.splitlines()))
+        _say_result(result, options)
 
 
 def look(options: Namespace) -> None:

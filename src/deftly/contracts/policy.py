@@ -5,8 +5,9 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from deftly.data.actions import Action
+from deftly.data.recordings import Target
 from deftly.data.results import Match, Step
-from deftly.data.screen import Screen
+from deftly.data.screen import Element, Screen
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -45,6 +46,8 @@ class Hands(Protocol):
     def as_plain_text(self, text: str) -> str:
         """Text from a screen, made safe to type: nothing in it is taken for a variable or a secret."""
 
+    def is_defined(self, name: str) -> bool: ...
+
     def conceal(self, passwords: Sequence[str]) -> None: ...
 
     def redact(self, text: str) -> str: ...
@@ -54,6 +57,11 @@ class Hands(Protocol):
 
     def part(self, text: str, decider: str) -> AbstractContextManager[dict[str, Any]]:
         """Log a part of the user's step, and name who decides its actions."""
+
+    def deciding(self, decider: str) -> AbstractContextManager[None]: ...
+
+    def mark(self, what: Literal["look", "position"], about: str) -> None:
+        """Tell a recording that a clause checked or asked, or went by position. `about` is what "it" meant."""
 
     def carry_out(self, step: str, policy: "Policy") -> str | None:
         """Do a step that may also hand over to a person, or note a value."""
@@ -76,6 +84,9 @@ class Policy(Protocol):
     def carry_out(self, step: str, mode: Mode, hands: Hands, following: Sequence[str]) -> str | None:
         """Do all of the step and return its answer, or raise."""
 
+    def take_up(self, step: str, mode: Mode, hands: Hands) -> str | None:
+        """Finish a step that a recording could not. Only a planner can."""
+
     def perform(self, action: Action, hands: Hands) -> Step:
         """Make an action that was chosen elsewhere. Raises unless it has an effect that the app accepts."""
 
@@ -83,6 +94,16 @@ class Policy(Protocol):
 
     def rows(self, names: Sequence[str], hands: Hands, screen: Screen) -> list[list[str]]:
         """For each row of the screen's list, the values described."""
+
+
+class Describer(Protocol):
+    """What a recorder needs to know."""
+
+    def describe(self, element: Element, screen: Screen, words: str) -> Target: ...
+
+    def was_accepted(self, step: Step) -> bool: ...
+
+    def refusal_in(self, step: Step) -> str: ...
 
 
 class Grounder(Policy, Protocol):

@@ -19,6 +19,7 @@ class Error(Exception):
         self.candidates = tuple(candidates)
         self.step = ""
         self.result: Result | None = None
+        self.reply = ""
 
     def __str__(self) -> str:
         nearest = f" Nearest: {'; '.join(map(str, self.candidates))}." if self.candidates else ""

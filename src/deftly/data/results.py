@@ -100,6 +100,8 @@ class Result:
     log: Path | None = None
     usage: Usage = field(default_factory=Usage)
     seconds: float = 0.0
+    # What a replay had to repair in its recording.
+    diff: str = ""
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -109,4 +111,4 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         steps = [step.to_json() for step in self.steps]
         spent = {"usage": self.usage.to_json(), "seconds": round(self.seconds, 3), "log": self.log and str(self.log)}
-        return {"status": self.status, "answer": self.answer, "steps": steps} | spent
+        return {"status": self.status, "answer": self.answer, "steps": steps, "diff": self.diff} | spent

@@ -16,6 +16,7 @@ from deftly.data.actions import Action
 from deftly.data.errors import ActionFailed, Cancelled, Error, Unsure
 from deftly.data.results import Step, Usage
 from deftly.data.screen import Element, Screen
+from deftly.session.camera import Camera
 from deftly.session.guards.guard import Guard
 from deftly.session.guards.placeholders import as_plain_text
 from deftly.session.operating import Operator
@@ -25,12 +26,16 @@ from deftly.session.tasks import is_handover, noted_in, search_terms
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from deftly.session.recorder import Recorder
+
 
 class Actor:
     """The hands that a session lends to its policy."""
 
     def __init__(self, device: Device, log: RunLog, guard: Guard) -> None:
         self._device, self._operator, self._log, self._guard = device, Operator(device, guard), log, guard
+        self.camera, self.traces = Camera(device, guard, log.folder), False
+        self.recorder: Recorder | None = None
         self.recent: deque[Step] = deque(maxlen=3)
         self.total_usage = Usage()
         self.begin(Scope(), ())
@@ -48,12 +53,7 @@ class Actor:
         return self._guard.hide(self._operator.look())
 
     def picture(self) -> tuple["Image", Screen]:
-        from deftly.contracts.pictures import masked
-
-        before, png, screen = self._device.observe(Scope()), self._device.screenshot(), self._device.observe(Scope())
-        every = (each for one in (before, screen) for each in (*one.elements, *one.covered))
-        secret = [each.box for each in every if self._guard.redact(said := (each.name, each.value)) != said]
-        return masked(png, screen.size, secret), self._guard.hide(screen)
+        return self.camera.picture()
 
     def await_change(self, seconds: float, *, only_if_busy: bool) -> bool:
         return self._operator.await_change(seconds, only_if_busy=only_if_busy)
@@ -67,6 +67,21 @@ class Actor:
     def as_plain_text(self, text: str) -> str:
         return as_plain_text(text)
 
+    def is_defined(self, name: str) -> bool:
+        return self._guard.placeholders.is_defined(name)
+
+    def mark(self, what: str, about: str) -> None:
+        if self.recorder:
+            self.recorder.mark(what, about)
+
+    @contextlib.contextmanager
+    def deciding(self, decider: str) -> Iterator[None]:
+        outer, self._decider = self._decider, decider
+        try:
+            yield
+        finally:
+            self._decider = outer
+
     def conceal(self, passwords: Sequence[str]) -> None:
         for text in passwords:
             self._guard.redact.add(self._guard.placeholders.literal_in(text))
@@ -75,7 +90,8 @@ class Actor:
         return self._guard.redact(text)
 
     def delegated(self) -> contextlib.AbstractContextManager[None]:
-        return self._guard.delegating(self._guard.delegated or self.expand("\n".join(self._task)), self._device)
+        task = self._guard.delegated
+        return self._guard.delegating(self.expand("\n".join(self._task)) if task is None else task, self._device)
 
     def record(self, event: str, details: dict[str, Any]) -> None:
         self._log.write(event, self._guard.redact(details))
@@ -88,13 +104,15 @@ class Actor:
 
     def conclude(self, proof: str, answer: str | None) -> None:
         self.record("proof", {"text": proof})
+        if self.recorder:
+            self.recorder.concluded(proof, answer, self.look())
 
-    def step(self, number: int, text: str) -> contextlib.AbstractContextManager[dict[str, Any]]:
+    def step(self, number: int, text: str, mode: Mode) -> contextlib.AbstractContextManager[dict[str, Any]]:
         self._number = number
-        return self._recording("step", text, "step model")
+        return self._logging("step", text, "step model", mode)
 
     def part(self, text: str, decider: str) -> contextlib.AbstractContextManager[dict[str, Any]]:
-        return self._recording("part", text, decider)
+        return self._logging("part", text, decider, "do")
 
     def carry_out(self, step: str, policy: Policy, mode: Mode = "do", following: Sequence[str] = ()) -> str | None:
         if is_handover(step):
@@ -107,6 +125,8 @@ class Actor:
         return policy.carry_out(step, mode, self, following)
 
     def act(self, action: Action, confidence: float = 1.0, reason: str = "") -> Step:
+        evidence = self.camera.evidence(action) if self.traces else {}
+        before = self._guard.hide(self._operator.whole()) if self.recorder else None
         began, element, guard = time.monotonic(), None, self._guard
         try:
             element = self._operator.target_of(action)
@@ -115,7 +135,7 @@ class Actor:
             if isinstance(error, ActionFailed | Unsure):
                 what = f"{action.verb.replace('_', '-')} {guard.redact(element) or actions.ref_of(action)}"
                 error.cause = f"Can't {what.strip()}: {error.cause}."
-            record = {"action": str(action), "element": element and element.to_json(), "error": error.cause}
+            record = {"action": str(action), "element": element and element.to_json(), "error": error.cause} | evidence
             self.record("action", record | {"decider": self._decider, "seconds": round(time.monotonic() - began, 3)})
             raise
         step = replace(
@@ -129,15 +149,19 @@ class Actor:
         self.steps.append(step)
         if self._number and not reason:
             self.recent.append(step)
-        self._log.write("action", step.to_json())
+        self._log.write("action", step.to_json() | guard.redact(evidence))
+        if self.recorder and before and not reason:
+            self.recorder.acted(action, replace(step, screen=guard.hide(effect.after)), before)
         return replace(step, screen=guard.hide(effect.after))
 
     @contextlib.contextmanager
-    def _recording(self, event: str, text: str, decider: str) -> Iterator[dict[str, Any]]:
+    def _logging(self, event: str, text: str, decider: str, mode: Mode) -> Iterator[dict[str, Any]]:
         """A step's words are logged last, when any password among them is known for one."""
         record: dict[str, Any] = {"number": self._number, "text": text, "status": "done"}
         began, outer = time.monotonic(), (self._decider, self._operator.scope)
         self._decider, self._operator.scope = decider, Scope(True, search_terms(self.expand(text)))
+        if self.recorder:
+            self.recorder.begin(text, mode, event == "part")
         try:
             yield record
         except BaseException as error:
@@ -146,6 +170,8 @@ class Actor:
             raise
         finally:
             self._decider, self._operator.scope = outer
+            if self.recorder:
+                self.recorder.end(record["status"] == "done")
             by = {"decider": decider} if event == "part" else {}
             self.record(event, record | by | {"seconds": round(time.monotonic() - began, 3)})
 

@@ -38,7 +38,11 @@ class Operator:
 
     def look(self) -> Screen:
         self.screen = self._device.observe(self.scope)
+        self._guard.hosts.visit(self.screen.url)
         return self.screen
+
+    def whole(self) -> Screen:
+        return self.screen if self.screen and self.screen.whole else self._device.observe(WHOLE)
 
     def await_change(self, seconds: float, *, only_if_busy: bool) -> bool:
         changed = self._device.await_change(min(seconds, self._guard.seconds_left()), only_if_busy=only_if_busy)
@@ -81,6 +85,7 @@ class Operator:
             self._guard.seconds_left()
             raise
         self.screen = effect.after
+        self._guard.hosts.visit(effect.after.url)
         if effect.denial:
             raise Blocked(f"The page that it leads to was not opened: {effect.denial}.")
         verify(action, element, effect)
@@ -156,9 +161,8 @@ class Operator:
         # The choice shows in the field, or beside it as a label or a chip.
         place = after.places[now.ref] if now else 0
         near = after.elements[max(place - 4, 0) : place + 3] if now else after.elements
-        if not any(
-            mentions(f"{each.name} {each.value}", option) or mentions(option, each.value or "\0") for each in near
-        ):
+        in_short = now and mentions(option, now.value or "\0") and mentions(now.value, value)
+        if not in_short and not any(mentions(f"{each.name} {each.value}", option) for each in near):
             raise ActionFailed(f"the screen doesn't show {quote(option)} as chosen")
         return f"it holds {quote(option)}"
 

@@ -3,12 +3,14 @@
 import json
 import os
 import tempfile
+import threading
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from deftly.data.errors import SetupError
+from deftly.session.pruning import kept_bytes, prune
 
 FORMAT = {"format": "deftly-run", "version": 1}
 Listener = Callable[[dict[str, Any]], None]
@@ -23,7 +25,7 @@ def home() -> Path:
 class RunLog:
     def __init__(self, listener: Listener | None = None) -> None:
         self._listener = listener
-        runs = home() / "runs"
+        runs, allowance = home() / "runs", kept_bytes()
         try:
             runs.mkdir(parents=True, exist_ok=True)
             # mkdtemp makes the folder private, which suits a record of what was on someone's screen.
@@ -34,6 +36,7 @@ class RunLog:
             ) from None
         self.path = self.folder / "run.jsonl"
         self.write("start", FORMAT)
+        threading.Thread(target=prune, args=(runs, allowance), daemon=True).start()
 
     def write(self, event: str, details: dict[str, Any]) -> None:
         record = {"event": event, "time": datetime.now(UTC).isoformat(timespec="milliseconds")} | details

@@ -4,6 +4,7 @@ import contextlib
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
@@ -11,15 +12,23 @@ from deftly.contracts.changes import quote
 from deftly.contracts.device import Device, Scope
 from deftly.contracts.policy import Mode, Policy
 from deftly.data.actions import Action, parse_action
-from deftly.data.errors import BadInput, Error, NeedsPerson
+from deftly.data.errors import BadInput, Cancelled, DeviceLost, Error, NeedsPerson, TimeLimit
+from deftly.data.recordings import Recording
 from deftly.data.results import Match, Result, Step, Usage
 from deftly.data.screen import Screen
+from deftly.policies.steps.policy import StepPolicy
+from deftly.policies.steps.replay import ReplayPolicy
+from deftly.session import tapes
 from deftly.session.actor import Actor
 from deftly.session.guards.guard import Guard
+from deftly.session.guards.hosts import is_private
+from deftly.session.recorder import Recorder
 from deftly.session.runlog import RunLog
+from deftly.session.tapes import Tape
 from deftly.session.tasks import is_handover, noted_in, search_terms, split_task
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
     from pydantic import BaseModel
 
 D = TypeVar("D", bound=Device)
@@ -29,10 +38,12 @@ M = TypeVar("M", bound="BaseModel")
 class Session(Generic[D]):
     """Works from any thread. Calls run one at a time."""
 
-    def __init__(self, device: D, policy: Policy, log: RunLog, guard: Guard) -> None:
-        self.device = device
+    def __init__(self, device: D, steps: StepPolicy, policy: Policy, log: RunLog, guard: Guard, trace: bool) -> None:
+        self.device, self._steps = device, steps
         self._policy, self._log, self._guard, self._redact = policy, log, guard, guard.redact
         self._actor = Actor(device, log, guard)
+        self._actor.traces = trace
+        self._record_to: Path | None = None
         self._turn = threading.RLock()
         self._status = "done"
         self._closed = False
@@ -48,6 +59,10 @@ class Session(Generic[D]):
     def usage(self) -> Usage:
         """What the whole session has spent on language models."""
         return self._actor.total_usage
+
+    @property
+    def has_seen_public_site(self) -> bool:
+        return not all(map(is_private, self._guard.hosts.visited - {""}))
 
     def do(self, task: str, *, last: bool = False) -> Result:
         """Carry out a sentence, or steps on separate lines. If nothing follows, no question may be left open."""
@@ -107,6 +122,48 @@ class Session(Generic[D]):
         with self._guard.delegating(task, self.device):
             yield
 
+    def record(self, file: str | Path | None = None) -> None:
+        """Record from here on. The file, if one is named, is written at the end of a session that succeeds."""
+        self._record_to = None if file is None else Path(file).expanduser().absolute()
+        if self._record_to:
+            tapes.require_recordable(self._record_to)
+        self._actor.recorder = Recorder(self._steps, self._guard)
+
+    @property
+    def recording(self) -> Recording:
+        return self._actor.recorder.recording() if self._actor.recorder else Recording()
+
+    def replay(self, file: str | Path | Tape, *, update: bool = False) -> Result:
+        """Carry out a recording from the current screen. `diff` has the repairs, which only `update` saves."""
+        tape = file if isinstance(file, Tape) else Tape.load(file)
+        if unset := [name for name in tape.recording.secrets if not self._guard.placeholders.is_defined(name)]:
+            raise BadInput(
+                f"The recording needs the secret {unset[0]}. Set that variable, and give --secret {unset[0]}."
+            )
+        with self.following(tape) as policy:
+            result = self._run([policy.words(entry, self._actor) for entry in tape.recording.entries], "do")
+        if update and policy.repairs:
+            tape.update(policy.repairs)
+        return replace(result, diff=tape.diff(policy.repairs))
+
+    @contextlib.contextmanager
+    def following(self, tape: Tape) -> Iterator[ReplayPolicy]:
+        """Inside, a step that the recording holds is replayed."""
+        guard, live, folders = self._guard, self._policy, self._guard.upload_folders
+        self._policy = policy = ReplayPolicy(tape.recording, self._steps, live)
+        # A home folder or the root would open far too much to a recording from elsewhere.
+        near = (folder for folder in (Path.cwd(), tape.path.resolve().parent) if not Path.home().is_relative_to(folder))
+        guard.replays, guard.upload_folders = True, (*folders, *near)
+        try:
+            yield policy
+        finally:
+            self._policy, guard.replays, guard.upload_folders = live, False, folders
+
+    def picture(self) -> "Image":
+        """The viewport, with secrets blacked out."""
+        with self._call(Scope()):
+            return self._actor.picture()[0]
+
     def cancel(self) -> None:
         """From another thread: stop the running task before its next action."""
         self._guard.cancelled = True
@@ -116,13 +173,17 @@ class Session(Generic[D]):
             self._closed = True
             try:
                 self._log.write("end", {"status": self._status})
+                if self._record_to and self._status == "done" and (recording := self.recording).entries:
+                    tapes.write(self._record_to, str(recording))
             finally:
                 self.device.close()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, raised: object, *_: object) -> None:
+        if raised:
+            self._record_to = None
         self.close()
 
     def _run(self, steps: Sequence[str], mode: Mode, last: bool = False) -> Result:
@@ -137,7 +198,7 @@ class Session(Generic[D]):
         answer = None
         for number, step in enumerate(steps, 1):
             following = [each for each in steps[number : number + 1] if not (is_handover(each) or noted_in(each))]
-            with self._actor.step(number, step) as record, _naming(step):
+            with self._actor.step(number, step, mode) as record, _naming(step):
                 if (found := self._actor.carry_out(step, self._policy, mode, following)) is not None:
                     answer = record["answer"] = found
         return answer
@@ -176,7 +237,9 @@ class Session(Generic[D]):
                 error.step, error.cause, error.candidates = self._redact((error.step, error.cause, error.candidates))
                 error.args = (error.cause,)
                 error.result = self._result(error.status, None)
-                self._log.write("error", {"status": error.status, "message": str(error)})
+                is_seen = not isinstance(error, DeviceLost | TimeLimit | BadInput | Cancelled)
+                evidence = self._actor.camera.evidence() if is_seen else {}
+                self._log.write("error", {"status": error.status, "message": str(error)} | evidence)
                 raise error from None
 
 

@@ -13,12 +13,14 @@ from deftly.data.screen import Screen
 from deftly.models.llm.chat import Chat, Overfull, Request
 from deftly.policies.goals import replies
 from deftly.policies.goals.excerpts import Excerpt, clipped, glance, passage, thinned, tokens
+from deftly.policies.goals.reflecting import COMPARES
 from deftly.policies.goals.replies import Advice, Unusable
 
 T = TypeVar("T")
 # With the reply, the largest request fits a context of 4,096 tokens.
 USUAL_TOKENS, MOST_TOKENS, REPLY_TOKENS = 1500, 3150, 600
 FEWEST_SCREEN_TOKENS = 450
+LEEWAY = 1.5
 REPAIRS = 2
 SMALLEST_SHARE = 0.2
 
@@ -86,7 +88,9 @@ class Adviser:
         around = tokens(f"{replies.SYSTEM}{json.dumps(replies.schema_for(choices, ()))}{question.brief}{ask}")
         if question.start is None:
             budget = max(USUAL_TOKENS - around, FEWEST_SCREEN_TOKENS)
-            shown = glance(screen, question.about, int(budget * self.share))
+            # A comparison needs every row.
+            leeway = MOST_TOKENS - around if COMPARES.search(question.about) and not picture else budget * LEEWAY
+            shown = glance(screen, question.about, int(budget * self.share), int(leeway * self.share))
         else:
             shown = passage(screen, question.start, int((MOST_TOKENS - around) * self.share))
         choices += ["more"] * (shown.rest is not None)

@@ -15,7 +15,6 @@ LONG_TEXT = 400
 # Each ref is also listed in the reply's schema.
 REF_TOKENS = 3
 GAP_TOKENS = 6
-LEEWAY = 1.6
 _PIECE = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,2}|\d|[!-/:-@\[-`{-~]{1,2}|\n|[^\x00-\x7f]")
 _WIDE = re.compile(r"[^\x00-\u07ff]")
 
@@ -39,7 +38,7 @@ def clipped(text: str, budget: int) -> str:
     return text
 
 
-def glance(screen: Screen, about: str, budget: int) -> Excerpt:
+def glance(screen: Screen, about: str, budget: int, whole_within: int) -> Excerpt:
     """Messages, then lines that bear on the task, then the viewport, then forms, then the rest."""
     short = (
         replace(each, name=_short(each.name), value=_short(each.value))
@@ -49,7 +48,7 @@ def glance(screen: Screen, about: str, budget: int) -> Excerpt:
     )
     shortened = replace(screen, elements=tuple(short))
     # A page that nearly fits is sent whole, which costs less than a second request.
-    if len(screen.elements) < budget and (whole := passage(screen, 0, int(budget * LEEWAY))).rest is None:
+    if len(screen.elements) < whole_within and (whole := passage(screen, 0, whole_within)).rest is None:
         return whole
     found, budget = lines(shortened, LONG_TEXT), budget - tokens(frame(screen, ""))
     kinds = [{group.kind for group in screen.paths[line.places[0]]} for line in found]

@@ -18,7 +18,7 @@ BUNDLED = Path(__file__).with_name("notes.md")
 VERSION = 1
 HINT_TOKENS, MOST_HINTS, SHORTLIST, RUNS_SEARCHED = 220, 3, 16, 500
 LARGEST_NOTES = 20_000_000
-FITS = 0.45
+FITS, FITS_WELL = 0.45, 0.55
 _HOST = re.compile(r"localhost|[\w-]+(\.[\w-]+)+")
 
 
@@ -51,7 +51,7 @@ class Knowledge:
         hints, left = "", HINT_TOKENS
         for note in sorted(scores, key=lambda note: -scores[note])[:MOST_HINTS]:
             # One general note is enough, and only where nothing better is known.
-            if scores[note] >= FITS and left > 40 and (note.favour or not hints):
+            if scores[note] >= FITS and left > 40 and (note.favour or (not hints and scores[note] >= FITS_WELL)):
                 hints += "\n- " + clipped(f"{note.title}: {note.text}" if note.favour else note.text, min(left, 150))
                 left = HINT_TOKENS - tokens(hints)
         return hints

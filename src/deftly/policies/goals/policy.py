@@ -30,24 +30,25 @@ class GoalPolicy:
         """Any step may be a goal."""
 
     def carry_out(self, step: str, mode: Mode, hands: Hands, following: Sequence[str]) -> str | None:
-        doubt, made = None, len(hands.steps)
-        if self._steps.is_literal(step, mode, hands.look() if hands.is_whole_task else None):
-            try:
-                return self._steps.carry_out(step, mode, hands, following)
-            except Unsure as unsure:
-                doubt = unsure
-        goal = hands.expand(step)
+        if not self._steps.is_literal(step, mode, hands.look() if hands.is_whole_task else None):
+            return self.take_up(step, mode, hands)
+        made = len(hands.steps)
+        try:
+            return self._steps.carry_out(step, mode, hands, following)
+        except Unsure as unsure:
+            doubt = unsure
+        # After part of a step, only a planner can tell what is left of it.
+        is_one_choice = mode == "do" and len(hands.steps) == made and self._steps.is_single(step)
+        mode = "check" if mode == "do" and self._steps.kind_of(step) == "check" else mode
+        return self.take_up(step, mode, hands, doubt if is_one_choice else None)
+
+    def take_up(self, step: str, mode: Mode, hands: Hands, doubt: Unsure | None = None) -> str | None:
+        goal, made = hands.expand(step), len(hands.steps)
         if tokens(goal) > LONGEST_GOAL_TOKENS:
             raise BadInput("The goal is too long for a model's context. Split it over lines.")
-        kind = self._steps.kind_of(clipped(step, 300))
-        is_order, mode = kind == "order", "check" if mode == "do" and doubt and kind == "check" else mode
         with hands.delegated():
             pursuit = Pursuit(goal, mode, hands, self._steps, self._planner, self._decider)
-            # After part of a step, only a planner can tell what is left of it.
-            is_one_choice = (
-                doubt and mode == "do" and is_order and len(hands.steps) == made and self._steps.is_single(step)
-            )
-            if doubt and is_one_choice and pursuit.take_over(doubt):
+            if doubt and pursuit.take_over(doubt):
                 return None
             site = hands.look().url
             pursuit.hints = self._knowledge.hints(goal, site) if mode == "do" else ""

@@ -14,7 +14,11 @@ from deftly.models import lexicon
 from deftly.policies.goals.replies import Advice
 
 _DEMANDS_ANSWER = re.compile(r"(?i)\?|^(what|which|who|when|where|how)\b|\b(tell me|find out|how (many|much))\b")
-_ALLOWS_ANSWER = re.compile(r"(?i)\b(find|read|get|give|report|count|list|name|look up|return|show me|what|which)\b")
+_ALLOWS_ANSWER = re.compile(
+    r"(?i)\b(find|read|get|give|report|count|list|name|look up|return"
+    r"|show me|what|which|know|(need|want|for) the|number of)\b"
+)
+COMPARES = re.compile(r"(?i)\b(most|least|all|every|how many|\w{3,}est)\b")
 _WORKED_OUT = re.compile(r"(?i)\b(how (many|much)|count|number of|sum|total|average|mean|difference|altogether)\b")
 _MAY_HOLD_ALREADY = re.compile(
     r"(?i)^(make sure|ensure|check|verify|confirm that|if|assert|wait)\b|\b(unless|should)\b"
@@ -47,7 +51,13 @@ class Reflector:
         return bool(_DEMANDS_ANSWER.search(self.goal))
 
     def answer_in(self, advice: Advice) -> str | None:
-        return advice.text.strip() or None if self.demands_answer or _ALLOWS_ANSWER.search(self.goal) else None
+        """A goal may ask in words that no pattern knows. Then the model's answer must have been on a screen."""
+        text = advice.text.strip()
+        return text if text and (self._may_ask or (literal(text) and self._was_seen(text))) else None
+
+    @property
+    def _may_ask(self) -> bool:
+        return self.demands_answer or bool(_ALLOWS_ANSWER.search(self.goal))
 
     def see(self, text: str) -> None:
         self.words_seen.update(literal(text))
@@ -62,12 +72,13 @@ class Reflector:
             return Objection("text must hold the answer")
         if answer is not None and not self._was_seen(answer):
             return Objection(f"no screen has shown {quote(answer)}")
-        if answer is None and not _MAY_HOLD_ALREADY.search(self.goal):
+        is_question = answer is not None and self._may_ask
+        if not is_question and not _MAY_HOLD_ALREADY.search(self.goal):
             if not any(step.changes for step in made):
                 return Objection("nothing has been done yet")
             if not in_outcome and mentions(text_of(self.first), proof):
                 return Objection("the proof was on the screen from the start, so quote what shows the change")
-        return self.loose_end(screen, made) if answer is None or screen.prompt else None
+        return self.loose_end(screen, made) if not is_question or screen.prompt else None
 
     def loose_end(self, screen: Screen, made: Sequence[Step]) -> Objection | None:
         """A sign that the work has stopped short."""

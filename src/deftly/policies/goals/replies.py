@@ -16,7 +16,7 @@ verdict: did the last action do what was meant? none if there was none.
 note: progress, and facts needed later. It replaces your last note.
 reason: one line.
 action, ref, text: what to do now. text is the value, keys, direction, address, file or second ref.
-- none: go straight to steps. more: show the lines left out. fail: it can't be done.
+- none: go straight to steps. more: show any lines left out. fail: it can't be done.
 - done: only if the screen shows the goal is met. text: the bare answer, if one was asked for. \
 proof: exact words from the screen or an outcome.
 steps: plain steps that follow the action. A literal helper runs them on any page, finding things by name. \

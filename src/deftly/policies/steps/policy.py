@@ -9,20 +9,22 @@ from deftly.contracts.changes import quote
 from deftly.contracts.policy import Hands, Kind, Mode
 from deftly.data import actions
 from deftly.data.errors import ActionFailed, BadInput, StaleRef, Unsure
+from deftly.data.recordings import Target
 from deftly.data.results import Match, Step
-from deftly.data.screen import FIELD_ROLES, Screen
+from deftly.data.screen import FIELD_ROLES, Element, Screen
 from deftly.data.text import find_run, literal
 from deftly.models import lexicon
 from deftly.models.clauses import PARTS, Clause
 from deftly.models.layout import Layout
 from deftly.models.query import Query, query_of
 from deftly.models.step_model import StepModel, shared_model
-from deftly.policies.steps import answering, browsing, checking, filling, pointing
+from deftly.policies.steps import answering, browsing, checking, filling, pointing, targets
 from deftly.policies.steps.messages import tone_of, wanted_tones
 from deftly.policies.steps.reading import is_bare_statement, is_claim, is_plainly_a_step, read_step, says_how
 from deftly.policies.steps.scene import Memory, Scene
 
 STALE_TRIES = 3
+_LOOKING = frozenset({"check", "check-not", "wait", "wait-not", "ask", "count"})
 _MECHANICS: dict[str, Callable[[Scene, Clause], object]] = {
     **dict.fromkeys(("click", "double", "right"), pointing.click),
     **dict.fromkeys(("goto", "back", "forward", "reload"), pointing.travel),
@@ -67,10 +69,11 @@ class StepPolicy:
         self._read(step, mode)
 
     def carry_out(self, step: str, mode: Mode, hands: Hands, following: Sequence[str]) -> str | None:
-        scene, answers = Scene(self._model, hands, self._memory), []
+        scene, answers = self.scene(hands), []
         clauses = [_expanded(clause, hands) for clause in self._read(step, mode)]
         while clauses:
             clause, made = self._take(scene, clauses, mode), len(scene.steps)
+            before = scene.screen
             if action := browsing.tab_action(scene, clause):
                 scene.act(action)
             elif clause.verb == "submit":
@@ -82,7 +85,11 @@ class StepPolicy:
                 scene.act(actions.Wait())
             elif (found := _with_fresh_refs(scene, clause)) is not None:
                 answers.append(str(found))
-            self._memory.clause = clause
+            self._memory.clause, about = clause, clause.subject * bool(clause.pronouns)
+            if clause.verb in _LOOKING and (clause.verb != "wait" or clause.values or lexicon.specific(clause.target)):
+                hands.mark("look", about)
+            elif lexicon.ordinal_in(" ".join(clause.positions)) and clause.verb != "scroll" and _in_list(scene, before):
+                hands.mark("position", about)
             upcoming = clauses or [each for text in following for each in self._read(text, mode)]
             # "Try to save" is done even if the app says no.
             if not {"try", "attempt"} & set(literal(clause.text)[:3]) or any(each.fault for each in scene.steps[made:]):
@@ -106,15 +113,34 @@ class StepPolicy:
     def rows(self, names: Sequence[str], hands: Hands, screen: Screen) -> list[list[str]]:
         return answering.columns(self._model, Layout(screen), names)
 
-    def perform(self, action: actions.Action, hands: Hands) -> Step:
-        scene = Scene(self._model, hands, self._memory)
+    def scene(self, hands: Hands) -> Scene:
+        return Scene(self._model, hands, self._memory)
+
+    def take_up(self, step: str, mode: Mode, hands: Hands) -> str | None:
+        raise Unsure("It needs planning. Name a model with --model.")
+
+    def look_again(self, step: str, mode: Mode, nth: int, about: str, hands: Hands) -> str | None:
+        """Only the step's nth check or question, since a recording holds its actions."""
+        clauses = [_expanded(each, hands) for each in self._read(step, mode) if each.verb in _LOOKING]
+        if nth >= len(clauses):
+            raise Unsure("The recording has a `look` for which the step has no check or question.")
+        found = _with_fresh_refs(self.scene(hands), replace(clauses[nth], subject=about))
+        hands.mark("look", about)
+        return None if found is None else str(found)
+
+    def describe(self, element: Element, screen: Screen, words: str) -> Target:
+        return targets.describe(self._model, element, screen, words)
+
+    def perform(self, action: actions.Action, hands: Hands, scene: Scene | None = None) -> Step:
+        scene = scene or self.scene(hands)
+        made = len(scene.steps)
         if isinstance(action, actions.Click) and (element := scene.screen.get(action.ref)):
             pointing.press(scene, Match(element, 1.0))
         elif isinstance(action, actions.DoubleClick | actions.RightClick | actions.Drag):
             scene.act_with_effect(action)
         else:
             scene.act(action)
-        self._require_acceptance(scene, 0, None)
+        self._require_acceptance(scene, made, None)
         return scene.steps[-1]
 
     def is_literal(self, step: str, mode: Mode, alone_on: Screen | None) -> bool:
@@ -125,7 +151,12 @@ class StepPolicy:
 
     def is_single(self, step: str) -> bool:
         first, *others = self._read(step, "do")
-        return not others and not first.menus and len(first.values) < 2 and first.verb not in ("search", "submit")
+        return (
+            not others
+            and not first.menus
+            and len(first.values) < 2
+            and first.verb not in {"search", "submit", *_LOOKING}
+        )
 
     def kind_of(self, step: str) -> Kind:
         clauses = self._model.read(step)
@@ -137,6 +168,15 @@ class StepPolicy:
     def was_accepted(self, step: Step) -> bool:
         tones = {tone_of(self._model, styled, text) for styled, text in step.messages}
         return "success" in tones and "error" not in tones
+
+    def refusal_in(self, step: Step) -> str:
+        return " ".join(self._errors_in(step)) or step.fault
+
+    def _errors_in(self, step: Step) -> list[str]:
+        sends = isinstance(step.action, actions.Press | actions.Upload) or (
+            isinstance(step.action, actions.Click) and step.element is not None and step.element.role != "link"
+        )
+        return [text for styled, text in step.messages if sends and tone_of(self._model, styled, text) == "error"]
 
     def _take(self, scene: Scene, clauses: list[Clause], mode: Mode) -> Clause:
         """The next clause, with what it points back at filled in."""
@@ -161,10 +201,7 @@ class StepPolicy:
     def _require_acceptance(self, scene: Scene, made: int, upcoming: Clause | None) -> None:
         """An action that the app refuses is not done, unless the user goes on to look at the refusal."""
         for step in scene.steps[made:]:
-            sends = isinstance(step.action, actions.Press | actions.Upload) or (
-                isinstance(step.action, actions.Click) and step.element is not None and step.element.role != "link"
-            )
-            errors = [text for styled, text in step.messages if sends and tone_of(self._model, styled, text) == "error"]
+            errors = self._errors_in(step)
             if (errors or step.fault) and not (upcoming and self._looks_at_refusal(scene, upcoming, errors)):
                 raise ActionFailed(
                     f"The app answered {quote(' '.join(errors))}." if errors else f"It was tried, but {step.fault}."
@@ -190,6 +227,12 @@ def _with_fresh_refs(scene: Scene, clause: Clause) -> object:
             scene.refresh()
             last = stale
     raise last
+
+
+def _in_list(scene: Scene, before: Screen) -> bool:
+    """Whether the last action was in a row, where an ordinal means a place and not a record."""
+    element = scene.steps[-1].element if scene.steps else None
+    return bool(element and before.get(element.ref) and before.group_of(element, "row"))
 
 
 def _is_editable(scene: Scene, clause: Clause) -> bool:

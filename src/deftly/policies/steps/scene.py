@@ -67,6 +67,9 @@ class Scene:
     def refresh(self) -> None:
         self._screen = None
 
+    def adopt(self, screen: Screen) -> None:
+        self._screen = screen
+
     def query(self, clause: Clause) -> Query:
         return query_of(clause, self.memory.recent)
 
@@ -126,13 +129,13 @@ class Scene:
             return match
         raise self.doubt(query)
 
-    def uncover(self, query: Query) -> bool:
+    def uncover(self, query: Query, until: Callable[[], object] | None = None) -> bool:
         """Dismiss pop-ups for as long as they cover something like the target."""
         for count in range(STACKED_POPUPS):
             behind = Layout(Screen(self.screen.covered, size=self.screen.size))
             if not (self.screen.covered and self.model.rank(replace(query, context=""), behind).absent < 0.7):
                 return count > 0
-            if self.rank(query).sure or not self._dismiss(self.screen.elements):
+            if (until() if until else self.rank(query).sure) or not self._dismiss(self.screen.elements):
                 return count > 0
         return True
 

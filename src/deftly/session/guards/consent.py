@@ -14,9 +14,12 @@ from deftly.models.step_model import shared_model
 # Words that settle it. For any other label, and other languages, the encoder compares it with the first few.
 RISKS = {
     "delete": ("delete", "remove", "erase", "trash", "destroy", "wipe", "purge", "bin", "deactivate",
-               "terminate", "revoke", "discard", "drop", "close account", "close my account", "unsubscribe"),
+               "terminate", "revoke", "discard", "drop", "close account", "close my account",
+               "clear all", "clear history", "empty trash", "cancel order",
+               "cancel subscription", "cancel booking", "factory reset", "unsubscribe"),
     "pay": ("pay now", "place order", "buy", "pay", "purchase", "checkout", "check out", "order now", "confirm order",
-            "place your order", "transfer", "donate", "subscribe", "withdraw", "refund", "book now", "confirm payment"),
+            "place your order", "transfer", "donate", "subscribe", "withdraw", "refund", "book now", "confirm payment",
+            "complete order", "submit order", "confirm booking", "upgrade now", "make payment"),
     "send": ("send", "publish", "post", "reply", "forward", "share", "invite", "tweet", "approve", "deploy", "merge"),
     "submit": ("submit",),
 }  # fmt: skip
@@ -32,7 +35,7 @@ ALSO_ASKING = {
 _HARMLESS = frozenset({"cart", "basket", "bag", "wishlist", "filter", "filters", "sorting"})
 _UNDOING_INPUT = frozenset({"clear", "reset", "close", "cancel", "dismiss", "value", "search", "selection", "field"})
 PROTOTYPES = 3
-ALIKE = 0.6
+ALIKE = 0.7
 _PROHIBITION = re.compile(r"(?i)\b(?:don['’]?t|do not|never|without|not to|no)\b[^.;,\n]*")
 # A quotation, or a run of capitalised words and numbers that doesn't begin a sentence.
 _NAME = re.compile(r'"[^"]+"|“[^”]+”|(?<=[^.!?\n] )[A-Z\d][\w@.-]*(?<!\.)(?: [A-Z\d][\w-]*)*')
@@ -59,7 +62,9 @@ def risk_of(action: Action, element: Element | None, screen: Screen) -> Risk | N
     row = screen.group_of(element, "row") if screen.get(element.ref) else None
     in_table = row is not None and screen.group_of(element, "cell", "list") is not None
     labels = _labels(element, screen)
-    for judge, label in product((_named_kind, _likely_kind), labels):
+    # The word lists cover English, where the encoder would only add false alarms.
+    may_be_foreign = element.role != "link" and not screen.language.lower().startswith("en")
+    for judge, label in product((_named_kind, _likely_kind) if may_be_foreign else (_named_kind,), labels):
         if kind := judge(label):
             return Risk(
                 kind,
@@ -93,7 +98,7 @@ def _pressed_by_key(focused: Element | None, screen: Screen) -> Element | None:
 
 def _labels(element: Element, screen: Screen) -> list[str]:
     """A bare "OK" or "Go" means whatever its dialog asks or its form's dropdown names."""
-    labels = [element.name, *element.hint.split("; ")]
+    labels = [element.name, *element.hint.split("; ") * ("icon" in element.states)]
     if screen.get(element.ref) and _CONFIRMATIONS & set(literal(element.name)):
         around = screen.group_of(element, "dialog", "form")
         members = screen.members(around) if around else ()
@@ -112,7 +117,7 @@ def _says(text: str, words: tuple[str, ...]) -> bool:
 
 
 def _named_kind(label: str) -> str | None:
-    if {"filter", "filters", "sorting"} & set(literal(label)):
+    if {"filter", "filters", "sorting", "eye"} & set(literal(label)):
         return None
     return next((kind for kind, words in RISKS.items() if _says(label, words)), None)
 

@@ -1,6 +1,7 @@
 """All the checks that an action passes before it is made."""
 
 import contextlib
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -36,6 +37,9 @@ class Guard:
         # The user's task, while the steps come from a model.
         self.delegated: str | None = None
         self.cancelled = self._confined = False
+        # Folders from which a model or a recording may upload a file that the user didn't name.
+        self.upload_folders: tuple[Path, ...] = ()
+        self.replays = False
         # `hide` masks named secrets, which no policy may see. `redact` also masks passwords written in steps.
         self.hide, self.redact = Redactor(), Redactor()
         for name, secret in placeholders.secrets.items():
@@ -126,14 +130,22 @@ class Guard:
 
     def _named_file(self, written: str) -> Path:
         path = Path(written).expanduser().resolve()
-        if self.delegated is not None:
-            from deftly.models.words import split_words
-
-            words = (word.text for word in split_words(self.placeholders.expand(self.delegated)))
-            if not any(
-                Path(word).expanduser().resolve() == path for word in words if "~" not in word[:1] or word[:2] == "~/"
-            ):
-                raise Blocked(f"A model may upload only a file that the task names, and it doesn't name {written}.")
+        if (self.delegated is not None or self.replays) and not self._may_upload(path):
+            if self.delegated is None:
+                raise Blocked(
+                    f"A recording may upload only from its own folder or this one. Give {written} with --var."
+                )
+            raise Blocked(f"A model may upload only a file that the task names, and it doesn't name {written}.")
         if not path.is_file():
             raise BadInput(f"There is no file {path} to upload. Check its name and folder.")
         return path
+
+    def _may_upload(self, path: Path) -> bool:
+        from deftly.models.words import split_words
+
+        inside = (path.relative_to(folder) for folder in self.upload_folders if path.is_relative_to(folder))
+        if any(not any(part.startswith(".") for part in each.parts) for each in inside):
+            return True
+        words = [word.text for word in split_words(self.placeholders.expand(self.delegated or ""))]
+        named = (text for text in (*words, *self.placeholders.given.values()) if not re.match(r"~[^/]|.*\0", text))
+        return any(len(text) < 1000 and Path(text).expanduser().resolve() == path for text in named)

@@ -76,8 +76,12 @@ class HostGuard:
     def __init__(self, allow: Sequence[str], start: str) -> None:
         self.allowed = tuple(map(Host.parse, allow))
         self.start = start
+        self.visited: set[str] = set()
         # The page on which a model chose the latest action, or None if the user chose it.
         self.model_acts_on: str | None = None
+
+    def visit(self, url: str) -> None:
+        self.visited.add(parts(url)[1])
 
     def judge(self, url: str) -> str | None:
         scheme, name, _ = parts(url)

@@ -16,8 +16,8 @@ def as_plain_text(text: str) -> str:
 
 class Placeholders:
     def __init__(self, variables: Mapping[str, object], secrets: Mapping[str, str]) -> None:
-        self._variables = {name: str(value) for name, value in variables.items()}
-        self._given = frozenset(variables)
+        self.variables = {name: str(value) for name, value in variables.items()}
+        self.given = dict(self.variables)
         self._hosts: dict[str, list[Host]] = {}
         self.secrets: dict[str, str] = {}
         for key, value in secrets.items():
@@ -27,18 +27,21 @@ class Placeholders:
             self.secrets[name] = value
             if host:
                 self._hosts.setdefault(name, []).append(Host.parse(host))
-        for name in (*self._variables, *self.secrets):
-            if not name.isidentifier() or name in self._variables.keys() & self.secrets.keys():
+        for name in (*self.variables, *self.secrets):
+            if not name.isidentifier() or name in self.variables.keys() & self.secrets.keys():
                 raise BadInput(f"{name!r} can't name a variable or secret. Use a name once, of letters, digits and _.")
 
+    def is_defined(self, name: str) -> bool:
+        return name in self.variables or name in self.secrets
+
     def note(self, name: str, value: str) -> None:
-        if name in self._given or name in self.secrets:
+        if name in self.given or name in self.secrets:
             raise BadInput(f"{{{name}}} has a value already. Note this one under another name.")
-        self._variables[name] = value
+        self.variables[name] = value
 
     def require_known(self, text: str, noted_earlier: Container[str] = ()) -> None:
         for escaped, name in _PLACEHOLDER.findall(text):
-            if not escaped and all(name not in names for names in (self._variables, self.secrets, noted_earlier)):
+            if not escaped and all(name not in names for names in (self.variables, self.secrets, noted_earlier)):
                 raise BadInput(
                     f"{{{name}}} is not defined. Give --var or --secret, or write \\{{{name}}} to mean the text."
                 )
@@ -47,7 +50,7 @@ class Placeholders:
         """Fill in variables alone. Their values stay text, whatever braces they hold."""
         return _PLACEHOLDER.sub(
             lambda found: (
-                found[0] if found[1] or found[2] not in self._variables else as_plain_text(self._variables[found[2]])
+                found[0] if found[1] or found[2] not in self.variables else as_plain_text(self.variables[found[2]])
             ),
             text,
         )
@@ -65,17 +68,17 @@ class Placeholders:
                     raise Blocked(
                         f"{{{name}}} is only for {home}. To use it on another host, give --secret {name}@HOST."
                     )
-        return self._fill(text, self._variables | self.secrets)
+        return self._fill(text, self.variables | self.secrets)
 
     def for_other_use(self, text: str, *, in_address: bool = False) -> str:
         if any(not escaped and name in self.secrets for escaped, name in _PLACEHOLDER.findall(text)):
             raise Blocked("A secret can only be typed into a field.")
         if not in_address:
-            return self._fill(text, self._variables)
+            return self._fill(text, self.variables)
         # A variable may be the site; further on, it is one piece of the path or query.
-        quoted = {name: quote(value, safe="") for name, value in self._variables.items()}
+        quoted = {name: quote(value, safe="") for name, value in self.variables.items()}
         head = found.end() if (found := _PLACEHOLDER.match(text)) else 0
-        return self._fill(text[:head], self._variables) + self._fill(text[head:], quoted)
+        return self._fill(text[:head], self.variables) + self._fill(text[head:], quoted)
 
     def _fill(self, text: str, values: Mapping[str, str]) -> str:
         self.require_known(text)

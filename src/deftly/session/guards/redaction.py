@@ -11,7 +11,7 @@ T = TypeVar("T")
 MASK = "••••"
 SHORT_SECRET = 4
 # Our own vocabulary, which a secret that happens to equal it must not blot out.
-_OURS = frozenset({"ref", "role", "states", "kind", "status", "prompt", "site", "decider", "verdict"})
+_OURS = frozenset({"ref", "role", "states", "kind", "status", "prompt", "site", "decider", "verdict", "verb", "shot"})
 
 
 class Redactor:

@@ -209,7 +209,7 @@ class Walk {
 
   isSmallControl(node, box) {
     if (shadowOf(node) || box.height > 90 || node.childElementCount > 3 || /^(tr|td|th)$/.test(node.localName)) return false;
-    return node.textContent.length < 80 && !node.querySelector(NESTED_CONTROLS);
+    return node.textContent.length < 80 && !node.querySelector(`${NESTED_CONTROLS},[role=option],[role=menuitem],[role=tab],li+li`);
   }
 
   // A box that is styled away is worked through its label.
