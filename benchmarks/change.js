@@ -30,7 +30,11 @@
   function hide([name, row]) {
     for (const node of document.querySelectorAll("a,button,input[type=submit],[role=button]")) {
       const isNamed = [node.textContent, node.value, node.ariaLabel, node.title].some((text) => text?.trim() === name);
-      if (isNamed && (node.closest("tr")?.textContent ?? row).includes(row)) node.style.display = "none";
+      if (isNamed && (node.closest("tr")?.textContent ?? row).includes(row)) {
+        // Another link to the same address would be the same target.
+        const twins = [...document.links].filter((link) => link.href === node.href && !node.href.endsWith("#"));
+        for (const each of [node, ...twins]) each.style.display = "none";
+      }
     }
   }
 

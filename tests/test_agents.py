@@ -55,12 +55,12 @@ def test_an_mcp_client_works_a_page(site, mode):
         assert await call("approve") == "Approved, once."
         assert "Gone" in await call("do", steps="Click Delete")
         assert "needs-person" in await call("act", actions=["click c"])
-        assert "may not open file" in await call("open", url=__file__)
+        assert "may not open file" in await call("open", url=f"file://{__file__}")
         long = await call("open", url=site.add("".join(f"<p>Line {n}" for n in range(3000))))
         assert len(long) < len(first := await call("look", whole=True)) < 10_000
         assert "Line 0\n" not in await call("look", start=int(first.rpartition("=")[2][:-1]))
         assert await call("close") == "closed"
-        assert "may not open file" in await call("open", url=__file__)
+        assert "may not open file" in await call("open", url=f"file://{__file__}")
 
     converse(talk, mode=mode)
 

@@ -67,7 +67,7 @@ class Pursuit:
             screen, made, facts = self._hands.look(), len(self._made), [*self._facts]
             choices = ("done", "fail", *(("none", *VERBS) if self._mode == "do" else ()))
             advice = self._consult(self._planner, "planner", _ASKS[self._mode], choices, screen)
-            self._note, self._problem = advice.note or self._note, ""
+            self._problem = ""
             if advice.action == "fail":
                 failure = CheckFailed if self._mode == "check" else Unsure if self._mode == "read" else ActionFailed
                 raise failure(f"The model gave up: {quote(advice.reason)}.")
@@ -187,9 +187,9 @@ class Pursuit:
                 self._hands.conceal(self._grounder.private_values(clipped(text, 200)))
             if self._made and advice.verdict != "none":
                 self._hands.record("verdict", {"verdict": advice.verdict, "reason": advice.reason})
+            self._note = advice.note or self._note
             if advice.action not in ("more", "look"):
                 return advice
-            self._note = advice.note or self._note
             looks = advice.action == "look"
             question = replace(question, start=None if looks else shown.rest, with_picture=looks)
         raise Stuck(f"The goal was not met in {MOST_CALLS} requests to the model. Split it into smaller ones.")

@@ -181,7 +181,7 @@ def _renamed(model: StepModel, target: Target, layout: Layout) -> Element | None
         leads_elsewhere = target.role == element.role == "link" and bool(key and target.key) and key != target.key
         return (
             _same(element.name, target.name) and not leads_elsewhere,
-            bool(key) and key == target.key,
+            (bool(key) and key == target.key) or _keeps_name_in_markup(element, target),
             scores.get(element.name, 0) > SAME_MEANING
             and _numbers(element.name) == _numbers(target.name)
             and not leads_elsewhere,
@@ -193,6 +193,10 @@ def _renamed(model: StepModel, target: Target, layout: Layout) -> Element | None
         if found := _distinct(layout, [at for at in places if verdicts[at][test]]):
             return layout.elements[found[0]] if len(found) == 1 else None
     return _record_link(target, layout, places)
+
+
+def _keeps_name_in_markup(element: Element, target: Target) -> bool:
+    return element.role in FIELD_ROLES and literal(target.name) in map(literal, element.hint.split("; "))
 
 
 def _numbers(name: str) -> list[str]:
