@@ -14,6 +14,8 @@ class Activity {
   constructor() {
     // The first five come from work.js.
     Object.assign(this, { awaited: 0, requests: 0, later: 0, sent: 0, fault: "", changes: 0, abandoned: 0, looks: "" });
+    this.delays = [];
+    this.rippleLengths = new Set();
     this.touched = new Set();
     this.loadingFrames = new Set();
     this.wakers = new Set();
@@ -26,8 +28,8 @@ class Activity {
     this.watch(document);
     const listen = (type, listener) => addEventListener(type, listener, { capture: true, passive: true });
     listen("deftly:work", ({ detail }) => {
-      const { awaited, requests, later, sent, fault, ambient, choosing } = JSON.parse(detail);
-      Object.assign(this, { awaited, requests, later, sent, fault: String(fault), ambient, choosing });
+      const { awaited, delays, requests, later, sent, fault, ambient, choosing } = JSON.parse(detail);
+      Object.assign(this, { awaited, delays, requests, later, sent, fault: String(fault), ambient, choosing });
       this.wake();
     });
     listen("scroll", () => (this.needsFrame = true));
@@ -112,6 +114,7 @@ class Activity {
     this.abandoned = 0;
     this.downloading = false;
     this.loadingFrames.clear();
+    this.rippleLengths.clear();
     this.touched.clear();
     this.rejected = null;
     this.needsFrame = false;
@@ -140,6 +143,17 @@ class Activity {
     };
   }
 
+  // A timer just as long as a ripple in the pressed control only clears that ripple away. A spinner never ends.
+  rippleTimers() {
+    if (!this.delays.length) return 0;
+    const pressed = this.target?.localName === "input" ? this.target.parentElement : this.target;
+    for (const { effect, animationName } of pressed?.getAnimations({ subtree: true }) ?? []) {
+      const isRipple = animationName && effect.target !== pressed && !effect.target.textContent;
+      if (isRipple) this.rippleLengths.add(effect.getComputedTiming().endTime);
+    }
+    return this.delays.filter((delay) => this.rippleLengths.has(delay)).length;
+  }
+
   newAnimations() {
     return document.getAnimations().filter((animation) => {
       const { effect } = animation;
@@ -161,7 +175,7 @@ class Activity {
       if (document.scripts.length && window === top) await this.until(() => !isBlank(), soon(BLANK_PAGE_MS));
       this.arrived = true;
     }
-    const isIdle = () => this.awaited + this.requests <= this.abandoned;
+    const isIdle = () => this.awaited - this.rippleTimers() + this.requests <= this.abandoned;
     for (let round = 0; round < BUSY_ROUNDS; round++) {
       if (!(await this.until(isIdle, this.acted ? deadline : soon(LOAD_WORK_MS)))) {
         this.abandoned = this.requests;

@@ -7,6 +7,7 @@
 
   const AWAITED_TIMER_MS = 1000;
   const AWAITED_LOAD_TIMER_MS = 60;
+  const LISTED_TIMER_MS = 200;
   const LATER_TIMER_MS = 10000;
   const ANIMATION_MS = 700;
   const CHAIN_LIMIT = 4;
@@ -17,7 +18,7 @@
   const Announcement = CustomEvent;
 
   // A cause is an action or the page's load. Callbacks inherit the cause of the code that scheduled them.
-  const newEra = (timerLimit) => ({ timerLimit, awaited: 0, requests: 0, later: 0, sent: 0, fault: "", choosing: false });
+  const newEra = (timerLimit) => ({ timerLimit, awaited: 0, delays: [], requests: 0, later: 0, sent: 0, fault: "", choosing: false });
   let era = newEra(AWAITED_LOAD_TIMER_MS);
   let inherited = null;
   const cause = () => inherited ?? { era, depth: 0 };
@@ -35,14 +36,17 @@
   }
   addEventListener("deftly:ask", announce);
 
-  function begin(from, kind) {
+  function begin(from, kind, delay) {
     if (from.era !== era || !kind) return () => {};
     let open = true;
+    const isListed = kind === "awaited" && delay >= LISTED_TIMER_MS && era.delays.length < 50;
+    if (isListed) era.delays.push(delay);
     era[kind]++;
     announce();
     return () => {
       if (!open) return;
       open = false;
+      if (isListed) from.era.delays.splice(from.era.delays.indexOf(delay), 1);
       from.era[kind]--;
       announce();
     };
@@ -74,7 +78,7 @@
         }
       };
       const id = original.call(self, run, ...rest);
-      ends.set(id, begin(from, kind));
+      ends.set(id, begin(from, kind, Number(rest[0])));
       return id;
     });
     for (const name of cancel) {
