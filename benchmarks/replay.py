@@ -116,9 +116,12 @@ def main() -> None:
                         print(f"{task.id}: the step model can't do it, so it has no recording", flush=True)
                         continue
                     tape = Tape.load(file)
-                    runs = [replay(task, server, tape) for _ in range(options.times)]
+                    runs, scripts = [], []
+                    for turn in range(options.times):
+                        runs.append(replay(task, server, tape))
+                        scripts += [scripted(task, server)] if turn % 7 == 0 else []
                     plain.update(ending == "pass" for ending, _, _ in runs)
-                    ratios.append(median(seconds for *_, seconds in runs) / scripted(task, server))
+                    ratios.append(median(seconds for *_, seconds in runs) / median(scripts))
                     print(f"{task.id}: {dict(Counter(ending for ending, *_ in runs))}, {ratios[-1]:.2f}×", flush=True)
                     for kind, change in ({} if options.no_changes else changes(tape)).items():
                         ending, names, _ = replay(task, server, tape, change)
