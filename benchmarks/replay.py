@@ -7,6 +7,7 @@ import re
 import tempfile
 import time
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from statistics import median
@@ -51,24 +52,44 @@ def record(task: Task, server: Server, file: Path) -> bool:
         return not objections(task, server, app.look().url, answer)
 
 
-def replay(task: Task, server: Server, tape: Tape, change: dict | None = None) -> tuple[str, list[str], float]:
-    """How it ended, the names of what it acted on, and the seconds from launch to close."""
+def session_for(task: Task, tape: Tape) -> deftly.Session:
     passwords = dict.fromkeys(PASSWORDS.findall(" ".join(step.text for step in task.steps)))
-    server.reset()
-    began = time.perf_counter()
-    with deftly.browser(secrets=dict(zip(tape.recording.secrets, passwords, strict=True))) as app:
-        if change:
-            app.device.with_page(lambda page: page.add_init_script(f"({CHANGE})({json.dumps(change)})"))
-        app.act(f"navigate {server.origin}{task.start}")
-        try:
-            result, url = app.replay(tape), app.look().url
-        except deftly.Error as error:
-            result, url = error.result, f"stopped: {error}"
-    seconds = time.perf_counter() - began
+    return deftly.browser(secrets=dict(zip(tape.recording.secrets, passwords, strict=True)))
+
+
+def replay_in(app: deftly.Session, task: Task, server: Server, tape: Tape) -> tuple[str, list[str]]:
+    """How it ended, and the names of what it acted on."""
+    app.act(f"navigate {server.origin}{task.start}")
+    try:
+        result, url = app.replay(tape), app.look().url
+    except deftly.Error as error:
+        result, url = error.result, f"stopped: {error}"
     names = [step.element.name for step in result.steps if step.element and not step.reason]
     if result.status != "done":
-        return url, names, seconds
-    return "FALSE DONE" if objections(task, server, url, result.answer) else "pass", names, seconds
+        return url, names
+    return "FALSE DONE" if objections(task, server, url, result.answer) else "pass", names
+
+
+def replay(task: Task, server: Server, tape: Tape, change: dict | None = None) -> tuple[str, list[str], float]:
+    """In a new browser, with the seconds from launch to close."""
+    server.reset()
+    began = time.perf_counter()
+    with session_for(task, tape) as app:
+        if change:
+            app.device.with_page(lambda page: page.add_init_script(f"({CHANGE})({json.dumps(change)})"))
+        ending, names = replay_in(app, task, server, tape)
+    return ending, names, time.perf_counter() - began
+
+
+def repeats(task: Task, server: Server, tape: Tape, times: int) -> Iterator[str]:
+    """In one browser, with its cookies and storage cleared between runs."""
+    with session_for(task, tape) as app:
+        for _ in range(times):
+            server.reset()
+            yield replay_in(app, task, server, tape)[0]
+            app.device.with_page(lambda page: page.evaluate("localStorage.clear(), sessionStorage.clear()"))
+            app.device.with_page(lambda page: page.context.clear_cookies())
+            app.act("navigate about:blank")
 
 
 def scripted(task: Task, server: Server) -> float:
@@ -116,16 +137,14 @@ def main() -> None:
                         print(f"{task.id}: the step model can't do it, so it has no recording", flush=True)
                         continue
                     tape = Tape.load(file)
-                    runs, scripts = [], []
-                    for turn in range(options.times):
-                        runs.append(replay(task, server, tape))
-                        scripts += [scripted(task, server)] if turn % 7 == 0 else []
-                    plain.update(ending == "pass" for ending, _, _ in runs)
-                    ratios.append(median(seconds for *_, seconds in runs) / median(scripts))
-                    print(f"{task.id}: {dict(Counter(ending for ending, *_ in runs))}, {ratios[-1]:.2f}×", flush=True)
+                    (ending, unchanged, seconds), script = replay(task, server, tape), scripted(task, server)
+                    endings = [ending, *repeats(task, server, tape, options.times - 1)]
+                    plain.update(each == "pass" for each in endings)
+                    ratios.append(seconds / script)
+                    print(f"{task.id}: {dict(Counter(endings))}, {ratios[-1]:.2f}×", flush=True)
                     for kind, change in ({} if options.no_changes else changes(tape)).items():
                         ending, names, _ = replay(task, server, tape, change)
-                        allowed = [{each, change.get("rename", {}).get(each)} for each in runs[0][1]]
+                        allowed = [{each, change.get("rename", {}).get(each)} for each in unchanged]
                         is_wrong = ending == "FALSE DONE" or not all(map(set.__contains__, allowed, names))
                         outcome = "WRONG" if is_wrong else "pass" if ending == "pass" else "stopped"
                         changed[kind][outcome] += 1

@@ -74,6 +74,13 @@ def site():
         server.shutdown()
 
 
+@pytest.fixture(scope="module")
+def other_site():
+    with Site("localhost") as server:
+        yield server
+        server.shutdown()
+
+
 @pytest.fixture(scope="session")
 def llm():
     with ModelServer() as server:

@@ -86,6 +86,16 @@ def test_a_stopped_run_leaves_a_whole_log_and_no_browser(tmp_path, how):
     assert records(log)[-1]["status"] == ("done" if how == signal.SIGKILL else "interrupted")
 
 
+def test_any_text_is_printed_in_any_locale(site):
+    done = cli("look", "--url", site.add("Zoë ✅"), LC_ALL="C", PYTHONIOENCODING="ascii")
+    assert (done.returncode, "Zoë ✅" in done.stdout) == (0, True)
+
+
+def test_a_password_in_an_address_is_masked(site):
+    done = cli("run", "--url", site.add("Total: 5").replace("//", "//ada:tulip-7@"), "--json", "What is the total?")
+    assert "tulip-7" not in done.stdout + done.stderr + str(records(json.loads(done.stdout)["log"]))
+
+
 def test_help_imports_nothing_heavy():
     probe = (
         "import sys, deftly.cli; print([name for name in ('numpy', 'playwright', 'pydantic') if name in sys.modules])"

@@ -2,7 +2,6 @@ import socket
 import threading
 
 import pytest
-from conftest import Site
 from support import js, records, ref
 
 import deftly
@@ -15,13 +14,6 @@ SHOP = f"""{SAYS}<table><tr><td>Ada Byrne<td><button onclick="say('deleted Ada')
 <tr><td>Omar Haddad<td><button onclick="say('deleted Omar')">Delete</button></table>
 <form onsubmit="say('paid'); return false"><input aria-label=Card> <button>Jetzt bezahlen</button></form>
 <button onclick="say('more ' + Math.random())">Show details</button><button>Idle</button><input type=file aria-label=Photo>"""
-
-
-@pytest.fixture(scope="module")
-def other_site():
-    with Site("localhost") as server:
-        yield server
-        server.shutdown()
 
 
 def test_a_secret_is_typed_and_told_to_nobody(site):

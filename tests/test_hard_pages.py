@@ -2,7 +2,6 @@
 
 import psutil
 import pytest
-from conftest import Site
 from support import js, records, ref
 
 import deftly
@@ -10,13 +9,6 @@ import deftly
 SAYS = "<p id=out></p><script>say = (text) => out.textContent = text</script>"
 FORM = f"<label>Card holder <input id=f></label> <button onclick=\"say('Kept ' + f.value)\">Save</button>{SAYS}"
 PDF = b"%PDF-1.1\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj 2 0 obj<</Type/Pages/Kids[]/Count 0>>endobj\ntrailer<</Root 1 0 R>>"
-
-
-@pytest.fixture(scope="module")
-def other_site():
-    with Site("localhost") as server:
-        yield server
-        server.shutdown()
 
 
 def frame(url):

@@ -91,9 +91,10 @@ def test_a_lookalike_is_not_acted_on(page, tape, html):
     assert js(app, "did") == []
 
 
-def test_what_should_follow_must_follow(page, tape):
+@pytest.mark.parametrize("message", ["Please wait", "The contact was deleted."])
+def test_what_should_follow_must_follow(page, tape, message):
     with pytest.raises(deftly.Unverified, match="expects the message"):
-        page(people(saved="Please wait")).replay(tape)
+        page(people(saved=message)).replay(tape)
 
 
 def test_the_command_line_overrides_and_updates(site, tape):

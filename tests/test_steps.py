@@ -213,3 +213,57 @@ def test_a_password_stays_out_of_the_log_and_the_error(page):
         app.do("Sign in as ada with the password tulip-7")
     assert "tulip-7" not in str(caught.value) + app.log.read_text()
     assert records(app.log)[-2]["text"] == "Sign in as ada with the password ••••"
+
+
+TEAM = """<title>Team</title><p id=m role=status></p><table><thead><tr><th>Name<th>Role<th>Status<th></thead><tbody id=t></table>
+<dialog id=d><p>Really?</p><button onclick=d.close()>Cancel</button> <button id=y>Delete</button></dialog><script>
+people = [["Ann Lee", "Admin", "Active"], ["Una Roy", "Editor", "Inactive"], ["Bob Stone", "Viewer", "Active"]]; did = [];
+draw = () => t.innerHTML = people.map((p, n) => `<tr><td>${p.join("<td>")}<td><button onclick=lock(${n})>Lock</button> <button onclick=ask(${n})>Delete</button>`).join("");
+lock = (n) => { did.push(people[n][0]); m.textContent = people[n][0] + " was locked." };
+ask = (n) => { y.onclick = () => { did.push(people.splice(n, 1)[0][0]); d.close(); draw() }; d.showModal() }; draw()</script>"""
+
+
+@pytest.mark.parametrize(
+    ("task", "did"),
+    [
+        ("Lock Bob Stone\nDelete the admin\nConfirm\nCheck that Ann Lee was deleted", ["Bob Stone", "Ann Lee"]),
+        ("Lock Bob Stone\nCheck that Bob Stone was locked", ["Bob Stone"]),
+        ("Check that Ann Lee is above Bob Stone\nCheck that Una Roy is inactive", []),
+    ],
+)
+def test_every_word_of_a_step_counts(page, task, did):
+    app = page(TEAM)
+    app.do(task)
+    assert js(app, "did") == did
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "Don't lock Bob Stone",
+        "Unlock Bob Stone",
+        "Click Lock",
+        "Check that Bob Stone was deleted",
+        "Check that Bob Stone was promoted",
+        "Check that the team was saved",
+        "Check that Bob Stone is above Ann Lee",
+    ],
+)
+def test_a_word_that_was_not_understood_is_not_dropped(page, step):
+    app = page(TEAM)
+    app.do("Lock Una Roy")
+    with pytest.raises((deftly.Unsure, deftly.CheckFailed)):
+        app.do(step)
+    assert js(app, "did") == ["Una Roy"]
+
+
+def test_red_words_beside_a_field_are_an_error(page):
+    form = "<form onsubmit=\"e.textContent = 'Enter a valid email address'; return false\"><label>Email <input></label> <span id=e style=color:red></span><p><button>Save</button></form>"
+    with pytest.raises(deftly.ActionFailed, match="valid email"):
+        page(form).do("Save")
+
+
+def test_an_error_page_shows_nothing_to_be_absent(app, site):
+    app.act(f"navigate {site.add('Nothing here')}?status=404")
+    with pytest.raises(deftly.Unsure, match="404"):
+        app.check("Bob is not in the list")

@@ -67,7 +67,13 @@ class Host:
             is_fresh = self._desk is None
             with self.desk(url) as desk:
                 is_there = is_fresh and self._may_start_at(url)
-                fault = "" if is_there or not url else desk.app.act(Navigate(url)).fault
+                try:
+                    fault = "" if is_there or not url else desk.app.act(Navigate(url)).fault
+                except Error:
+                    # A refused start must not use up the choice of where to start.
+                    if is_fresh:
+                        self.close()
+                    raise
                 return f"{fault}\n{desk.look()}".strip()
 
     def close(self) -> None:

@@ -115,7 +115,11 @@ def _entry(record: Record, folder: Path) -> str:
         case "action":
             element, (verb, *rest) = record["element"], record["action"].split(" ")
             if element:
-                rest = [f'{element["role"]} "{element["name"]}"', *(word for word in rest if word != element["ref"])]
+                row = f' in "{record["row"]}"' if "row" in record else ""
+                rest = [
+                    f'{element["role"]} "{element["name"]}"{row}',
+                    *(word for word in rest if word != element["ref"]),
+                ]
             sure = (
                 f", {record['confidence']:.0%} sure" * (record["decider"] == "step model")
                 if "confidence" in record

@@ -1,6 +1,7 @@
 """The command line. It imports the rest only once the arguments are known to be good."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -104,6 +105,9 @@ def main(arguments: list[str] | None = None) -> int:
     if options.command in ("run", "open") and options.url is None and not options.demo and options.cdp is None:
         parser.error("say where to work, with --url, --cdp or --demo")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         from deftly.cli.commands import execute
 

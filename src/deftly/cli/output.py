@@ -29,7 +29,11 @@ def progress(record: dict[str, Any]) -> None:
     if record["event"] == "action" and "outcome" in record:
         element, (verb, *arguments) = record["element"], record["action"].split(" ")
         if element:
-            arguments = [f'{element["role"]} "{element["name"][:40]}"', *(a for a in arguments if a != element["ref"])]
+            row = f' in "{record["row"]}"' if "row" in record else ""
+            arguments = [
+                f'{element["role"]} "{element["name"][:40]}"{row}',
+                *(a for a in arguments if a != element["ref"]),
+            ]
         outcome = record["outcome"][:OUTCOME_LENGTH] + "…" * (len(record["outcome"]) > OUTCOME_LENGTH)
         outcome = f"{record['reason']}; {outcome}" if "reason" in record else outcome
         tell(f"    {' '.join([verb, *arguments])} → {outcome} ({record['seconds']:.2f} s)")

@@ -59,7 +59,8 @@ def changes(before: Screen, after: Screen) -> Iterator[str]:
 def new_messages(before: Screen, after: Screen) -> list[tuple[str, str]]:
     """The tone and text of each message that wasn't there before."""
     messages = (group for group in after.groups if group.kind == "message")
-    fresh = (group for group in messages if any(before.get(element.ref) is None for element in after.members(group)))
+    known = before.places.keys() | {element.ref for element in before.covered}
+    fresh = (group for group in messages if any(element.ref not in known for element in after.members(group)))
     return list(dict.fromkeys((group.name, after.text_of(group)) for group in fresh))
 
 

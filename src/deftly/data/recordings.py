@@ -147,7 +147,7 @@ def _add(recording: Recording, line: str, number: int) -> None:
     if keyword in STEP_KINDS:
         if not rest:
             raise ValueError("the step has no words")
-        recording.entries.append(Entry(keyword, rest))
+        recording.entries.append(Entry(keyword, rest.replace("\xa0", " ")))
         return
     match keyword, _words(rest):
         case "start", [("", url)]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from deftly.data.actions import Action
 from deftly.data.screen import Element, Screen
+from deftly.data.text import quoted
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class Step:
     # Who chose it: the user, the step model, or a language model as planner, decider or reflector.
     decider: str = "user"
     confidence: float = 1.0
+    # The first words of the element's row, if it is in a table.
+    row: str = ""
 
     @property
     def wording(self) -> str:
@@ -53,7 +56,7 @@ class Step:
         verb, *arguments = str(self.action).split(" ")
         if self.element and self.element.ref in arguments:
             arguments.remove(self.element.ref)
-            arguments.insert(0, str(self.element))
+            arguments.insert(0, str(self.element) + f" in {quoted(self.row)}" * bool(self.row))
         return " ".join([verb, *arguments])
 
     @property
@@ -71,7 +74,11 @@ class Step:
             "seconds": round(self.seconds, 3),
             "decider": self.decider,
             "confidence": round(self.confidence, 3),
-        } | {key: known for key, known in {"reason": self.reason, "files": list(map(str, self.files))}.items() if known}
+        } | {
+            key: known
+            for key, known in {"row": self.row, "reason": self.reason, "files": list(map(str, self.files))}.items()
+            if known
+        }
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,16 @@ CONTAINER_WORDS = (
 )  # fmt: skip
 GENERIC = CONTAINER_WORDS | KIND_ROLES.keys()
 
+_OPPOSITES = frozenset(
+    tuple(pair.split("/"))
+    for pair in re.findall(
+        r"\S+",
+        "restore/archive restore/delete restore/remove recover/delete reopen/close open/close import/export add/remove"
+        " upload/download approve/reject accept/reject accept/decline allow/deny allow/block enable/disable start/stop"
+        " pause/resume show/hide expand/collapse next/previous increase/decrease undo/redo grant/revoke join/leave"
+        " include/exclude attach/detach promote/demote buy/sell deposit/withdraw ascending/descending login/logout",
+    )
+)
 _COUNTS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
 _FIRST = frozenset({"top", "topmost", "upper", "leftmost", "only"})
@@ -49,6 +59,17 @@ _SIDES = {"left": (-1, 0), "right": (1, 0), "top": (0, -1), "upper": (0, -1), "b
 def specific(phrase: str) -> tuple[str, ...]:
     """The words that say which thing, and not just what kind."""
     return tuple(word for word in stems(phrase) if word not in FILLERS and word not in GENERIC)
+
+
+def are_opposed(phrase: str, label: str) -> bool:
+    """An act and its undoing turn up in the same places, so the encoder takes them for alike."""
+    ours, theirs = set(stems(phrase)) - set(stems(label)), set(stems(label)) - set(stems(phrase))
+    return any(
+        (one, other) in _OPPOSITES or other in (f"un{one}", f"de{one}", f"dis{one}", f"in{one}")
+        for word in ours
+        for rival in theirs
+        for one, other in ((word, rival), (rival, word))
+    )
 
 
 def count_in(phrase: str) -> int | None:

@@ -198,4 +198,10 @@ def _step(action: Action, element: Element | None, effect: Effect) -> Step:
         found = ("the file was given to the page",)
     fault = effect.fault or ("" if effect.settled else "the work that it started has not ended")
     messages = tuple(new_messages(effect.before, effect.after))
-    return Step(action, element, found, 0, effect.after, messages=messages, fault=fault, files=effect.files)
+    step = Step(action, element, found, 0, effect.after, messages=messages, fault=fault, files=effect.files)
+    screen = effect.before
+    if element and screen.get(element.ref) and screen.group_of(element, "cell"):
+        row = screen.group_of(element, "row")
+        cells = [each.name for each in (screen.members(row) if row else ()) if each.role in ("text", "link", "item")]
+        return replace(step, row=" ".join(cells[:2])[:40] * (element.name not in cells[:1]))
+    return step

@@ -31,6 +31,8 @@ def absolute(address: str, current: str) -> str:
         return urljoin(current, address) if current.startswith("http") else Path(address).resolve().as_uri()
     if scheme or address.startswith(("/", ".")) or re.search(r"^[^/?#]*\s", address):
         raise BadInput(f"{address} is neither a web address nor a file. Give one such as http://localhost:8000.")
-    if current and re.match(r"[^/]*\.(html?|php|aspx?)\b", address):
+    if re.match(r"[^/]*\.(html?|php|aspx?)\b", address):
+        if not current.startswith(("http", "file")):
+            raise BadInput(f"There is no file {address}. Check its name and folder.")
         return urljoin(current, address)
     return f"https://{address}"

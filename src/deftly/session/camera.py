@@ -35,6 +35,8 @@ class Camera:
         found: dict[str, Any] = {}
         with contextlib.suppress(Error, OSError):
             screen = self._device.observe(Scope())
+            if screen.url == "about:blank":
+                return found
             found["screen"] = str(self._guard.redact(screen))
             if ref and not screen.get(ref):
                 self._device.perform(Reveal(ref), Scope())

@@ -15,6 +15,7 @@ from deftly.models.matching import Phrase
 from deftly.policies.steps import answering
 from deftly.policies.steps.filling import SWITCHED
 from deftly.policies.steps.messages import messages_on, tone_of, wanted_tones
+from deftly.policies.steps.predicates import ORDER, predicate_of, tells_of
 from deftly.policies.steps.scene import NAMED_CANDIDATES, PATIENCE_SECONDS, Scene, is_query
 
 WAIT_SECONDS = 30
@@ -51,6 +52,8 @@ def check(scene: Scene, clause: Clause) -> None:
     def holds() -> bool:
         values = () if clause.numbers else clause.values
         verdicts[:] = [judge(scene, replace(clause, values=(value,))) for value in values] or [judge(scene, clause)]
+        if wanted and (predicate := predicate_of(clause)):
+            verdicts[:] = _with_predicate(scene, clause, predicate, verdicts)
         return all(verdict.true == wanted for verdict in verdicts)
 
     # An error that fades away was still shown, so a negative check is never tried again.
@@ -61,6 +64,9 @@ def check(scene: Scene, clause: Clause) -> None:
     name = " ".join(clause.contexts) if lexicon.specific(" ".join(clause.contexts)) else clause.value or clause.target
     if not waits and (not wanted or not holds()):
         scene.seek(name)
+    fault = next((note for note in scene.screen.beyond if note.startswith("the server answered")), "")
+    if fault and not wanted:
+        raise Unsure(f"It can't be told: {fault}.")
     hidden = [each for each in scene.screen.covered if clause.value and mentions(each.name, clause.value)]
     if hidden and not wanted and not set(stems(clause.text)) & lexicon.DIALOG_WORDS:
         raise Unsure(f"It can't be told: {hidden[0]} is behind a dialog.")
@@ -93,6 +99,31 @@ def judge(scene: Scene, clause: Clause) -> Verdict:
     if lexicon.specific(clause.target) or (clause.target and "heading" in stems(clause.target)):
         return _value_is(scene, clause)
     return _text_is_in(scene, replace(clause, contexts=clause.contexts + clause.targets))
+
+
+def _with_predicate(scene: Scene, clause: Clause, predicate: str, verdicts: list[Verdict]) -> list[Verdict]:
+    """That the subject is there doesn't show that it was saved, or is above another."""
+    names, elements = clause.targets + clause.values + clause.contexts, scene.screen.elements
+    if predicate in ORDER:
+        places = [next((at for at, each in enumerate(elements) if mentions(each.name, name)), None) for name in names]
+        if len(places) != 2 or places[0] is None or places[1] is None:
+            return verdicts if _BESIDE.search(clause.text) else [Verdict(None, "it isn't clear what comes before what")]
+        first, second = sorted(names, key=lambda name: places[names.index(name)] or 0)
+        return [Verdict((places[1] - places[0]) * ORDER[predicate] > 0, f"{quote(first)} comes before {quote(second)}")]
+    told = [
+        each.text
+        for each in messages_on(scene.screen, scene.model)
+        if each.tone != "error" or says(each.text, f"was {predicate}")
+    ]
+    subject = [word for word in lexicon.specific(" ".join(names)) if word not in scene.layout.page_words]
+    if any(tells_of(text, predicate) and set(subject) <= set(stems(text)) for text in told):
+        return [Verdict(True, f"a message says {quote(predicate)}")]
+    rows = _rows_about(scene, Phrase(" ".join(names), scene.layout))
+    if any(tells_of(text, predicate) for text in told) or any(
+        says(scene.screen.text_of(row), predicate) for row in rows
+    ):
+        return verdicts
+    return [*verdicts, Verdict(None, f"nothing on the screen says {quote(predicate)}")]
 
 
 def says(text: str, claim: str) -> bool:
@@ -167,14 +198,21 @@ def _state_is(scene: Scene, clause: Clause) -> Verdict:
     if element is None:
         return Verdict(None, f"nothing surely fits {quote(clause.target or clause.text)}")
     shown = answering.value_of(element, clause.target)
+    if (
+        not element.is_control
+        and stems(element.name) == stems(clause.target)
+        and scene.screen.group_of(element, "cell")
+    ):
+        # The target names a record, whose row may spell its state out.
+        in_row = _text_is_in(scene, replace(clause, values=clause.states, contexts=clause.targets, targets=()))
+        return in_row if in_row.true else Verdict(None, in_row.seen)
     if state == "empty":
         return Verdict((not literal(shown)) == expected, f"{element} holds {quote(shown)}")
     if element.role in TOGGLE_ROLES and clause.states[0].lower() in ("enabled", "disabled"):
         state, expected = "checked", not expected
     if state == "checked" and not element.is_control:
-        return Verdict(
-            SWITCHED[shown.lower()] == expected if shown.lower() in SWITCHED else None, f"it reads {quote(shown)}"
-        )
+        known = SWITCHED | {word: on for word, (kind, on) in _STATES.items() if kind == "checked"}
+        return Verdict(known[shown.lower()] == expected if shown.lower() in known else None, f"it reads {quote(shown)}")
     if state == "checked" and element.role in FIELD_ROLES - TOGGLE_ROLES:
         return Verdict(says(shown, clause.value or clause.target) == expected, f"{element} holds {quote(shown)}")
     if not element.is_control:

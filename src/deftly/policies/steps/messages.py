@@ -1,8 +1,10 @@
 """Notices on the screen, and their tone."""
 
+import re
 from typing import NamedTuple
 
 from deftly.data.screen import Screen
+from deftly.data.text import literal
 from deftly.models.step_model import StepModel
 
 
@@ -19,6 +21,12 @@ def tone_of(model: StepModel, styled: str, text: str) -> str:
     if styled == "success":
         return "success" if chances["error"] < 0.9 else "error"
     return next((tone for tone in ("success", "error") if chances[tone] > 0.6), styled or "neutral")
+
+
+def reports_done(text: str, label: str) -> bool:
+    """ "Bob was locked" sounds like an error, unless Lock was pressed."""
+    stem = re.escape("".join(literal(label)[:1]).removesuffix("e"))
+    return bool(stem and re.fullmatch(rf"(?i)[^.!]* (was|were|has been|have been) {stem}\w?ed[.!]?", text))
 
 
 def messages_on(screen: Screen, model: StepModel) -> list[Message]:

@@ -9,14 +9,17 @@ from deftly.data.errors import BadInput, Unsure, Unverified
 from deftly.data.keys import chord
 from deftly.data.results import Match
 from deftly.data.screen import FIELD_ROLES, TOGGLE_ROLES, Element
-from deftly.data.text import literal
+from deftly.data.text import literal, stems
 from deftly.models import lexicon
 from deftly.models.clauses import Clause
 from deftly.models.query import Query
+from deftly.policies.steps.popups import CROSSES
+from deftly.policies.steps.predicates import untagged_words
 from deftly.policies.steps.scene import Scene
 
 _FOLDING = {"expand": "expanded", "unfold": "expanded", "collapse": "collapsed", "fold": "collapsed"}
 _OPENING = frozenset({"edit", "view", "show", "change", "modify", "inspect"})
+_BACKING_OUT = frozenset({"cancel", "close", "no", "keep", "back", "dismiss"})
 _DIRECTIONS = {"end": "bottom", "foot": "bottom", "start": "top", "beginning": "top"}
 
 
@@ -62,6 +65,10 @@ def click(scene: Scene, clause: Clause) -> None:
             actions.Scroll("top" if place > 0 else "bottom", undrawn[0].ref),
             reason="the list draws only the rows in view",
         )
+    if answer := _agreeing_button(scene, clause):
+        return press(scene, Match(answer, 1.0))
+    if not clause.contexts and (unheard := _unheard_words(scene, clause)):
+        clause = replace(clause, contexts=(unheard,))
     query = scene.query(clause)
     if clause.contexts and set(literal(clause.target)) <= _OPENING and scene.rank(query).absent > 0.5:
         # Where a row has no such control, its record is edited or viewed by opening it.
@@ -87,6 +94,23 @@ def click(scene: Scene, clause: Clause) -> None:
         scene.act(actions.Select(element.ref, element.options[places[0]]), match.confidence)
     else:
         press(scene, match)
+
+
+def _unheard_words(scene: Scene, clause: Clause) -> str:
+    """Words after the target that the model left out, and that some rows of the list hold."""
+    after = literal(clause.text.partition(clause.target)[2]) if clause.target else ()
+    rows = [set(stems(scene.screen.text_of(row))) for rows in scene.layout.lists[:1] for row in rows] if after else []
+    words = (word for word in untagged_words(clause) if word in after and lexicon.specific(word))
+    return " ".join(word for word in words if 0 < sum(stems(word)[0] in row for row in rows) < len(rows))
+
+
+def _agreeing_button(scene: Scene, clause: Clause) -> Element | None:
+    """To confirm a question that the user brought up is to press its one button that doesn't back out."""
+    if literal(clause.target)[:1] != ("confirm",) or not scene.screen.covered or scene.rank(scene.query(clause)).sure:
+        return None
+    buttons = [each for each in scene.screen.elements if each.role == "button" and each.ref in scene.memory.opened]
+    agreeing = [each for each in buttons if each.name not in CROSSES and not _BACKING_OUT & set(literal(each.name))]
+    return agreeing[0] if len(agreeing) == 1 < len(buttons) else None
 
 
 def unfold(scene: Scene, match: Match, state: str) -> None:

@@ -19,7 +19,7 @@ from deftly.models.layout import Layout
 from deftly.models.query import Query, query_of
 from deftly.models.step_model import StepModel, shared_model
 from deftly.policies.steps import answering, browsing, checking, filling, pointing, targets
-from deftly.policies.steps.messages import tone_of, wanted_tones
+from deftly.policies.steps.messages import reports_done, tone_of, wanted_tones
 from deftly.policies.steps.reading import is_bare_statement, is_claim, is_plainly_a_step, read_step, says_how
 from deftly.policies.steps.scene import Memory, Scene
 
@@ -176,7 +176,9 @@ class StepPolicy:
         sends = isinstance(step.action, actions.Press | actions.Upload) or (
             isinstance(step.action, actions.Click) and step.element is not None and step.element.role != "link"
         )
-        return [text for styled, text in step.messages if sends and tone_of(self._model, styled, text) == "error"]
+        pressed = step.element.name if step.element else ""
+        messages = ((styled, text) for styled, text in step.messages if styled or not reports_done(text, pressed))
+        return [text for styled, text in messages if sends and tone_of(self._model, styled, text) == "error"]
 
     def _take(self, scene: Scene, clauses: list[Clause], mode: Mode) -> Clause:
         """The next clause, with what it points back at filled in."""

@@ -13,6 +13,7 @@ from deftly.models.clauses import VERBS, Clause
 from deftly.models.step_model import StepModel
 from deftly.policies.steps.browsing import as_upload
 from deftly.policies.steps.pointing import keys_of
+from deftly.policies.steps.predicates import GONE, predicate_of, untagged_words
 
 SURE_VERB = 0.4
 _VERBS_OF_MODE = {"do": VERBS, "read": ("ask", "count"), "check": ("check", "check-not")}
@@ -42,6 +43,8 @@ _CHOOSING = re.compile(
 _DRAGGED = re.compile(r"(?i)(.+) (?:to|onto|into|above|below|before|after) (?:the )?(.+)")
 _SAME_AGAIN = re.compile(r"(?i)\b(?:that|the same) [\w ]+ (?:again|once more|a second time)\W*$")
 _PLAIN_VERBS = frozenset({"ask", "count", "wait", "wait-not", "scroll", "hover", "press", "back", "reload", "with"})
+_FORBIDS = re.compile(r"\b(don t|dont|do not|never|must not|shouldn t|avoid)\b(?! forget)")
+_MAY_NEGATE = frozenset({"untick", "check", "check-not", "wait", "wait-not", "ask", "count"})
 _JOINT = re.compile(r",? (?:and|or|nor) |, ")
 _NEEDS_VALUE = frozenset({"set", "with", "append", "search", "drag"})
 
@@ -117,12 +120,14 @@ def _mended(clause: Clause, follows_submit: bool, has_values: bool) -> list[Clau
             clause = replace(clause, verb="click")
         case "drag" if not clause.values and (found := _DRAGGED.fullmatch(clause.target)):
             clause = replace(clause, targets=(found[1],), values=(found[2],))
+        case "check" | "wait" if predicate_of(clause) in GONE:
+            clause = replace(clause, verb=f"{clause.verb}-not")
         case "check" | "check-not" if len(clause.values) == 1 and _lists_several(clause):
             clause = replace(clause, values=tuple(_JOINT.split(clause.value)))
         case "click" if not clause.contexts and _SAME_AGAIN.search(clause.text):
             clause = replace(clause, verb="again", targets=(), positions=())
-        case "click" if clause.contexts[:1] in (("Start",), ("Begin",)) and re.match(r"\w+ing\b", clause.target):
-            clause = replace(clause, contexts=clause.contexts[1:])
+        case "click" if clause.loose[:1] in (("Start",), ("Begin",)) and re.match(r"\w+ing\b", clause.target):
+            clause = replace(clause, loose=clause.loose[1:])
         case "click" if has_values:
             clause = replace(clause, verb="submit")
         case "click" if clause.values and not clause.targets:
@@ -153,6 +158,8 @@ def _lists_several(clause: Clause) -> bool:
 def _require_whole(clause: Clause, it: str, follows_its_like: bool) -> None:
     if clause.verb == "goal":
         raise Unsure(f"{it} needs planning or judgement. Give it as single steps.")
+    if clause.verb not in _MAY_NEGATE and _FORBIDS.search(" ".join(untagged_words(clause))):
+        raise Unsure(f"{it} says what not to do. Leave it out, or write it as a check.")
     cue = _CUE_OF_VERB.get(clause.verb)
     if clause.confidence < SURE_VERB or (cue and not cue.search(clause.text) and not follows_its_like):
         raise Unsure(f"{it} doesn't clearly say what to do. Begin with a verb, such as click, type or check.")

@@ -15,6 +15,7 @@ from deftly.data.text import mentions
 from deftly.policies.steps import targets
 from deftly.policies.steps.messages import messages_on
 from deftly.policies.steps.policy import STALE_TRIES, StepPolicy
+from deftly.policies.steps.predicates import same_outcome
 
 _NAME = re.compile(r"(?<![\\{])\{(\w+)\}")
 
@@ -170,14 +171,20 @@ class ReplayPolicy:
             return
         is_varied = any(map(hands.is_defined, self._recording.values))
         moved = last is not None and any(change.startswith("now at") for change in last.changes)
-        if not seen() or (expect.kind == "page" and not (moved and (may_differ or is_varied))):
+        is_other = bool(seen()) and expect.kind == "message" and not same_outcome(wanted, seen()[0])
+        if not seen() or is_other or (expect.kind == "page" and not (moved and (may_differ or is_varied))):
             instead = f" It is {quote(seen()[0])}." if seen() else ""
             what = {"page": "the page", "message": "the message", "error": "the error", "shows": "the text"}[
                 expect.kind
             ]
             raise Unverified(f"The recording expects {what} {quote(wanted)}, which did not come.{instead}")
         if not is_varied:
-            self._repair(expect.line, replace(expect, text=seen()[0]), hands)
+            self._repair(expect.line, replace(expect, text=self._with_names(seen()[0], expect.text, hands)), hands)
+
+    def _with_names(self, text: str, written: str, hands: Hands) -> str:
+        for name in _NAME.findall(written):
+            text = text.replace(self._fill(f"{{{name}}}", hands) or "\0", f"{{{name}}}")
+        return text
 
     def _repair(self, line: int, item: Item, hands: Hands) -> None:
         self.repairs[line] = hands.redact(str(item))

@@ -11,7 +11,7 @@ from deftly.contracts.policy import Hands
 from deftly.data.actions import Action, Check, Click, DoubleClick, Press, RightClick, Seek, Select, ref_of
 from deftly.data.errors import Covered, Unsure, Unverified
 from deftly.data.results import Match, Step
-from deftly.data.screen import Element, Screen
+from deftly.data.screen import FIELD_ROLES, Element, Screen
 from deftly.data.text import literal, mentions, stems
 from deftly.models import lexicon
 from deftly.models.clauses import Clause
@@ -76,6 +76,10 @@ class Scene:
     def rank(self, query: Query) -> Ranking:
         ranking = self.model.rank(query, self._without_echo(query))
         said = lexicon.specific(query.target)
+        if ranking.sure and lexicon.are_opposed(query.target, ranking.sure.element.name):
+            return replace(ranking, absent=1.0, tied=True)
+        if ranking.sure and self._row_is_unsaid(query, ranking.sure.element):
+            return replace(ranking, tied=True)
         if not ranking.sure and not query.context and (named := self._named_at_length(said, ranking)):
             return replace(ranking, matches=[replace(named, confidence=SURE), *ranking.matches[1:]], tied=False)
         if (
@@ -90,13 +94,29 @@ class Scene:
                 return replace(ranking, absent=1.0, tied=True)
         return ranking
 
+    def _row_is_unsaid(self, query: Query, element: Element) -> bool:
+        """The row of an earlier step is meant only if a pronoun says so."""
+        layout, place = self.layout, self.screen.places[element.ref]
+        row = layout.rows[place]
+        if query.want != "click" or query.context or query.position or query.refers_back or row is None:
+            return False
+        twins = [
+            layout.elements[at] for at in layout.twins[element.role, layout.names[place]] if layout.rows[at] != row
+        ]
+        twins = [each for each in twins if layout.rows[self.screen.places[each.ref]] in layout.series.get(row, ())]
+        others = {word for at in row.span if at != place for word in layout.contents[at]}
+        differ = any(
+            "disabled" not in each.states and (not each.effect or each.effect != element.effect) for each in twins
+        )
+        return differ and others.isdisjoint(lexicon.specific(query.target))
+
     def _without_echo(self, query: Query) -> Layout:
         """The name in a search box is not the record, and the button beside it doesn't open the record."""
         said = set(lexicon.specific(f"{query.target} {query.context}"))
         echoes = [
             each for each in self.screen.elements if each.value and is_query(each) and said & set(stems(each.value))
         ]
-        if query.want != "click" or not echoes:
+        if query.want != "click" or not echoes or said & {"filter", "search"}:
             return self.layout
         blanked = (replace(each, value="") if each in echoes else each for each in self.screen.elements)
         return Layout(replace(self.screen, elements=tuple(blanked)))
@@ -106,16 +126,13 @@ class Scene:
         if not ranking.matches or (best := ranking.matches[0]).confidence < LIKELY or not best.element.is_control:
             return None
         name, layout = lexicon.specific(best.element.name), self.layout
-        is_alone = (
-            sum(
-                set(name) <= set(other)
-                for other, each in zip(layout.names, layout.elements, strict=True)
-                if each.is_control
-            )
-            == 1
+        is_field = best.element.role in FIELD_ROLES
+        kin = (
+            at for at, each in enumerate(layout.elements) if each.is_control and (each.role in FIELD_ROLES) == is_field
         )
-        extra = set(said) - set(name)
-        fits = set() < set(name) < set(said) and extra <= {"new", "filter", *stems(self.screen.title)}
+        is_alone = sum(set(name) <= set(layout.names[at]) for at in kin) == 1
+        subject = [self.screen.title, *[each.name for each in layout.elements if each.role == "heading"][:1]]
+        fits = set() < set(name) < set(said) and set(said) - set(name) <= {"new", "filter", *stems(" ".join(subject))}
         return best if fits and is_alone else None
 
     def find(self, query: Query) -> Match:

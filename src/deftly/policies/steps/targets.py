@@ -174,6 +174,7 @@ def _renamed(model: StepModel, target: Target, layout: Layout) -> Element | None
     controls = (at for at, each in enumerate(layout.elements) if each.is_control)
     if target.section and any(_same(_section(layout, at), target.section) for at in controls):
         places = [at for at in places if _same(_section(layout, at), target.section)]
+    places = [at for at in places if not lexicon.are_opposed(target.name, layout.elements[at].name)]
     places = [at for at in dict.fromkeys(places) if layout.elements[at].name.casefold() not in unlike - {""}]
 
     def fitting(element: Element, scores: dict[str, float]) -> tuple[bool, ...]:

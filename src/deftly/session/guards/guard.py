@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from deftly.contracts.changes import quote
 from deftly.contracts.device import Device
@@ -90,6 +91,8 @@ class Guard:
             case actions.Navigate(url):
                 url = fill(url, in_address=True)
                 url = absolute(url, "" if "://" in url else look().url)
+                if password := urlsplit(url).password:
+                    self.redact.add(unquote(password))
                 if not self.hosts.start and self.delegated is None and not self.hosts.allowed:
                     self.hosts.start = url
                 self._require_reachable(url)
@@ -122,9 +125,8 @@ class Guard:
         if risk is None or is_asked(risk, task):
             return
         what = f"A model chose {quote(risk.label)}{f' in {quote(risk.row)}' * bool(risk.row)}, which is hard to undo"
-        reply = self.ask(
-            f"{what}. Allow it? [y/N]", f"{what}, and the task didn't ask for it. It needs a person's approval."
-        )
+        unasked = ", and the task didn't ask for it" * bool(task)
+        reply = self.ask(f"{what}. Allow it? [y/N]", f"{what}{unasked}. It needs a person's approval.")
         if reply.lower() not in ("y", "yes"):
             raise Cancelled(f"{what}, and it was not approved.")
 

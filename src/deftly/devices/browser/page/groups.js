@@ -16,6 +16,16 @@ const ROLE_GROUPS = {
 const MESSAGE_CLASS = /(?:^|[\s_-])(?:alert|flash|toast|snackbar|notice|success|error(?:s|list|note|message)?|invalid-feedback|messages?-(?:info|warning)|system-message)(?:$|\s)|(?:alert|flash|toast|notification|message)[_-]+(?:success|error|danger|warning|info)/i;
 const STYLE_CLASS = /(?:btn|badge|label|bg|text|has|border|card|box|panel|progress-bar|table|outline|icon|status|dot)[_-]+(?:success|error)/gi;
 const MESSAGE_ELEMENTS = 8;
+const redNotes = new WeakSet();
+
+// Red words that an action has just put beside a field are its error, however they are marked up.
+function isRedNote(node) {
+  if (node.firstElementChild || !activity.touched.has(node) && !redNotes.has(node)) return false;
+  const [red, green, blue] = getComputedStyle(node).color.match(/\d+/g).map(Number);
+  const isNote = red > 150 && green < red / 2 && blue < red / 2 && /\p{L} \p{L}|\p{L}{7}/u.test(node.textContent) && !node.closest("td,label,a,button") && Boolean(node.closest("form"));
+  if (isNote) redNotes.add(node);
+  return isNote;
+}
 
 function toneOf(node) {
   const classes = [node, node.parentElement, node.firstElementChild].map((each) => (each ? classesOf(each) : "")).join(" ");
@@ -32,6 +42,7 @@ function groupOf(node, tag, inside, columns) {
   let kind = ROLE_GROUPS[node.getAttribute("role")] ?? TAG_GROUPS[tag];
   if (kind === "cell") return [kind, columnOf(node, columns)];
   if (inside.count <= MESSAGE_ELEMENTS && !inside.hasField() && inside.hasText()) {
+    if (inside.count === 1 && isRedNote(node)) return ["message", "error"];
     const styled = classes && MESSAGE_CLASS.test(classes.replace(STYLE_CLASS, ""));
     if (kind === "message" || (styled && tag !== "tr")) return ["message", toneOf(node)];
   }

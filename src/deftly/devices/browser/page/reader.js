@@ -100,6 +100,9 @@ function extentNotes(walk, whole) {
     const first = walk.found.slice(start, start + 30).find((entry) => entry.ref && holds(node, elementOf(entry)));
     if (first) note(node, node.clientWidth, node.clientHeight, `the region of ${first.ref} scrolls, `);
   }
+  const status = performance.getEntriesByType("navigation")[0]?.responseStatus;
+  // A form that is refused with 400 or 422 is still the app's page.
+  if ((status === 404 && walk.found.length < 30) || status >= 500) notes.push(`the server answered ${status}`);
   if (walk.found.length >= ELEMENT_LIMIT) notes.push(`only the first ${ELEMENT_LIMIT} elements were read`);
   return notes;
 }
