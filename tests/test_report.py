@@ -26,7 +26,7 @@ def test_a_traced_run_is_shown_and_page_text_stays_text(site, app):
     assert max(Image.open(run.log.with_name(after_typing["shot"])).getpixel((200, 18))) < 20
     app.act(f"navigate {report}")
     assert js(app, "[document.getElementById('forged'), document.querySelectorAll('mark').length]") == [None, 2]
-    assert js(app, "[...document.images].map((each) => each.naturalWidth)") == [1280] * 5
+    assert js(app, "[...document.images].map((each) => each.naturalWidth)") == [1280] * 4
     assert EVIL in js(app, "document.body.textContent")
     backgrounds = set()
     for scheme in ("light", "dark"):

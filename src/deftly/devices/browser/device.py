@@ -98,7 +98,11 @@ class BrowserDevice:
         if self._closed:
             raise DeviceLost("The session is closed.")
         self.await_start()
-        future = self._owner.start(asyncio.wait_for(work(), seconds))
+
+        async def in_time() -> T:
+            return await asyncio.wait_for(work(), seconds)
+
+        future = self._owner.start(in_time())
         try:
             return future.result()
         except TimeoutError:
