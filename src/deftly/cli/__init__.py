@@ -1,6 +1,7 @@
 """The command line. It imports the rest only once the arguments are known to be good."""
 
 import argparse
+import gc
 import io
 import os
 import signal
@@ -108,11 +109,15 @@ def main(arguments: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Imports make many objects and little garbage, so frequent collections only slow the start.
+    gc.set_threshold(100_000)
     try:
         from deftly.cli.commands import execute
 
         status = execute(options)
         sys.stdout.flush()
+        # Spares the collections at exit.
+        gc.freeze()
         return status
     except KeyboardInterrupt:
         print("deftly: interrupted.", file=sys.stderr)
