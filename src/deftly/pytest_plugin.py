@@ -44,8 +44,9 @@ def deftly_app(request: pytest.FixtureRequest, deftly_options: dict[str, Any]) -
 
     path, updates = _recording_of(request.node), request.config.getoption("deftly_update")
     tape = tapes.Tape.load(path) if path.exists() else None
-    with browser(**_options(request, deftly_options)) as app, contextlib.ExitStack() as stack:
-        if request.config.getoption("deftly_model") or "model" in _options(request, deftly_options) or updates:
+    options = _options(request, deftly_options)
+    with browser(**options) as app, contextlib.ExitStack() as stack:
+        if "model" in options or updates:
             app.record()
         policy = stack.enter_context(app.following(tape)) if tape else None
         yield app

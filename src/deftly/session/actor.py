@@ -150,9 +150,10 @@ class Actor:
         if self._number and not reason:
             self.recent.append(step)
         self._log.write("action", step.to_json() | guard.redact(evidence))
+        for_policy = replace(step, screen=guard.hide(effect.after))
         if self.recorder and before and not reason:
-            self.recorder.acted(action, replace(step, screen=guard.hide(effect.after)), before)
-        return replace(step, screen=guard.hide(effect.after))
+            self.recorder.acted(action, for_policy, before)
+        return for_policy
 
     @contextlib.contextmanager
     def _logging(self, event: str, text: str, decider: str, mode: Mode) -> Iterator[dict[str, Any]]:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from deftly.contracts.policy import Describer, Mode
 from deftly.data import actions
 from deftly.data.actions import Action
-from deftly.data.recordings import Entry, Expect, Item, Move, Recording, Say
+from deftly.data.recordings import STEP_KINDS, Entry, Expect, Item, Move, Recording, Say
 from deftly.data.results import Step
 from deftly.data.screen import FIELD_ROLES, TOGGLE_ROLES, Screen
 from deftly.data.text import literal, mentions
@@ -17,7 +17,7 @@ from deftly.session.guards.redaction import Redactor
 from deftly.session.tasks import is_handover, noted_in
 
 SHORTEST_ECHO = 3
-_KINDS = {"do": "step", "read": "read", "check": "verify"}
+_KINDS = {mode: kind for kind, mode in STEP_KINDS.items() if kind != "optional"}
 
 
 class Recorder:

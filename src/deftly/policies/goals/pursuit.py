@@ -81,13 +81,13 @@ class Pursuit:
                 cause = f"The model made no headway in {idle} tries. {self._problem}".strip()
                 raise Unverified(cause) if advice.action == "done" else Stuck(cause)
 
-    def _follow(self, plan: deque[str], seen: Screen | None) -> str | bool | None:
-        """The answer, or True, if the plan ends with the goal seen to be met. False if the plan broke."""
+    def _follow(self, plan: deque[str], seen: Screen | None) -> str | bool:
+        """The answer, or True, if the plan ends with the goal seen to be met. Otherwise False."""
         made, answer, last = len(self._made), None, ""
         while plan:
             step = plan.popleft()
             if step.lower().strip(".") == "done":
-                return (answer or True) if seen and self._is_evident(last, answer, seen, self._made[made:]) else None
+                return (answer or True) if seen and self._is_evident(last, answer, seen, self._made[made:]) else False
             try:
                 answer, last = self._ground(step), step
             except (Unsure, ActionFailed, CheckFailed, BadInput) as error:
@@ -96,7 +96,7 @@ class Pursuit:
                     self._fail(step, error)
                     return False
                 answer, last = None, step
-        return None
+        return False
 
     def _ground(self, step: str) -> str | None:
         with self._hands.part(step, "step model") as record:

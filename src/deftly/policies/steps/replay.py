@@ -99,7 +99,7 @@ class ReplayPolicy:
         return _NAME.sub(filled, text)
 
     def _follow(self, entry: Entry, words: str, hands: Hands) -> str | None:
-        answers, looks, step, exact = [], 0, None, True
+        answers, looks, exact = [], 0, True
         for place, item in enumerate(entry.items):
             answer, rest = None, entry.items[place + 1 :]
             match item:
@@ -171,15 +171,16 @@ class ReplayPolicy:
             return
         is_varied = any(map(hands.is_defined, self._recording.values))
         moved = last is not None and any(change.startswith("now at") for change in last.changes)
-        is_other = bool(seen()) and expect.kind == "message" and not same_outcome(wanted, seen()[0])
-        if not seen() or is_other or (expect.kind == "page" and not (moved and (may_differ or is_varied))):
-            instead = f" It is {quote(seen()[0])}." if seen() else ""
+        came = seen()
+        is_other = bool(came) and expect.kind == "message" and not same_outcome(wanted, came[0])
+        if not came or is_other or (expect.kind == "page" and not (moved and (may_differ or is_varied))):
+            instead = f" It is {quote(came[0])}." if came else ""
             what = {"page": "the page", "message": "the message", "error": "the error", "shows": "the text"}[
                 expect.kind
             ]
             raise Unverified(f"The recording expects {what} {quote(wanted)}, which did not come.{instead}")
         if not is_varied:
-            self._repair(expect.line, replace(expect, text=self._with_names(seen()[0], expect.text, hands)), hands)
+            self._repair(expect.line, replace(expect, text=self._with_names(came[0], expect.text, hands)), hands)
 
     def _with_names(self, text: str, written: str, hands: Hands) -> str:
         for name in _NAME.findall(written):
