@@ -207,3 +207,13 @@ def test_a_start_is_not_taken_for_the_whole_task(site, llm, task):
         with pytest.raises(deftly.ActionFailed, match="Not finished"):
             app.do(task)
         assert js(app, "cart") == ["Steel"]
+
+
+@pytest.mark.parametrize("idle", [advice("wait"), advice("press", text="Shift")])
+def test_a_decision_that_does_nothing_is_not_done(site, llm, idle):
+    llm.will_say(idle, advice("fail", reason="Not finished"))
+    with (
+        deftly.browser(site.add(SHOP), model="openai:m", base_url=llm.origin) as app,
+        pytest.raises(deftly.ActionFailed, match="Not finished"),
+    ):
+        app.do("Click Add to cart")

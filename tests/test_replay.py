@@ -210,3 +210,11 @@ ITEMS = (
 def test_a_recording_survives_its_text(items, value):
     recording = Recording("http://a", {"v": value}, ["S"], [Entry("step", "Do it", items)])
     assert parse_recording(str(recording), "r") == recording
+
+
+@pytest.mark.parametrize("step", ["Click Save, wait, then check", "The phone is 5, then click Save and check"])
+def test_no_check_of_a_step_is_skipped(page, tmp_path, step):
+    lines = ['  type textbox "Phone" value="5"', '  click button "Save"', "  look"]
+    (tmp_path / "r").write_text("\n".join(["deftly-recording 1", f'step {step} that "Stored" is shown', *lines, "end"]))
+    with pytest.raises(deftly.CheckFailed, match="Stored"):
+        page("<label>Phone <input></label><button onclick=\"this.after('Busy')\">Save</button>").replay(tmp_path / "r")

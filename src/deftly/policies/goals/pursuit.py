@@ -56,7 +56,9 @@ class Pursuit:
         rest: deque[str] = deque()
         if not _is_near_miss(doubt) or not self._decide(self._goal, doubt, rest):
             return False
-        is_all = not rest and not isinstance(self._made[-1].action, actions.Scroll | actions.Navigate)
+        last = self._made[-1]
+        only_prepares = isinstance(last.action, actions.Scroll | actions.Navigate | actions.Hover | actions.Wait)
+        is_all = not rest and bool(last.changes) and not only_prepares
         self._follow(rest, None)
         return is_all
 

@@ -81,12 +81,12 @@ class StepPolicy:
                 while clauses and clauses[0].verb == "with":
                     values.append(clauses.pop(0))
                 filling.submit(scene, pointing.open_menus(scene, clause), values)
-            elif clause.verb == "wait" and not (clause.values or lexicon.specific(clause.target)):
+            elif _only_pauses(clause):
                 scene.act(actions.Wait())
             elif (found := _with_fresh_refs(scene, clause)) is not None:
                 answers.append(str(found))
             self._memory.clause, about = clause, clause.subject * bool(clause.pronouns)
-            if clause.verb in _LOOKING and (clause.verb != "wait" or clause.values or lexicon.specific(clause.target)):
+            if _looks(clause):
                 hands.mark("look", about)
             elif lexicon.ordinal_in(" ".join(clause.positions)) and clause.verb != "scroll" and _in_list(scene, before):
                 hands.mark("position", about)
@@ -119,11 +119,14 @@ class StepPolicy:
     def take_up(self, step: str, mode: Mode, hands: Hands) -> str | None:
         raise Unsure("It needs planning. Name a model with --model.")
 
-    def look_again(self, step: str, mode: Mode, nth: int, about: str, hands: Hands) -> str | None:
+    def look_again(self, step: str, mode: Mode, nth: int, count: int, about: str, hands: Hands) -> str | None:
         """Only the step's nth check or question, since a recording holds its actions."""
-        clauses = [_expanded(each, hands) for each in self._read(step, mode) if each.verb in _LOOKING]
-        if nth >= len(clauses):
-            raise Unsure("The recording has a `look` for which the step has no check or question.")
+        clauses = [_expanded(each, hands) for each in self._read(step, mode) if _looks(each)]
+        if len(clauses) > count:
+            # Such a statement was recorded as the action that gave its field the value.
+            clauses = [each for each in clauses if not is_bare_statement(each)]
+        if len(clauses) != count:
+            raise Unsure("The recording's `look` lines don't match the step's checks and questions.")
         found = _with_fresh_refs(self.scene(hands), replace(clauses[nth], subject=about))
         hands.mark("look", about)
         return None if found is None else str(found)
@@ -229,6 +232,14 @@ def _with_fresh_refs(scene: Scene, clause: Clause) -> object:
             scene.refresh()
             last = stale
     raise last
+
+
+def _only_pauses(clause: Clause) -> bool:
+    return clause.verb == "wait" and not (clause.values or lexicon.specific(clause.target))
+
+
+def _looks(clause: Clause) -> bool:
+    return clause.verb in _LOOKING and not _only_pauses(clause)
 
 
 def _in_list(scene: Scene, before: Screen) -> bool:

@@ -109,8 +109,9 @@ class ReplayPolicy:
                 case Expect():
                     self._expect(item, hands, may_differ=exact and bool(self._left or _any_but_expectations(rest)))
                 case Say("", about):
+                    count = sum(isinstance(each, Say) and not each.words for each in entry.items)
                     answer = self._steps.look_again(
-                        words, STEP_KINDS[entry.kind], looks, self._fill(about, hands), hands
+                        words, STEP_KINDS[entry.kind], looks, count, self._fill(about, hands), hands
                     )
                     looks += 1
                 case Say(text, about):
