@@ -59,10 +59,10 @@ class ReferenceAgent:
 class DeftlyAgent:
     """Gives Deftly each step's text and nothing else."""
 
-    def __init__(self) -> None:
+    def __init__(self, pixels: bool = False) -> None:
         import deftly
 
-        self._app = deftly.browser()
+        self._app = deftly.browser(pixels=pixels)
 
     def open(self, url: str, init_script: str) -> None:
         self._app.device.with_page(lambda page: page.set_viewport_size(VIEWPORT))
@@ -77,10 +77,14 @@ class DeftlyAgent:
 
     @property
     def url(self) -> str:
-        return self._app.look().url
+        return self.evaluate("location.href")
 
     def close(self) -> None:
         self._app.close()
 
 
-AGENTS: dict[str, Callable[[], Agent]] = {"reference": ReferenceAgent, "deftly": DeftlyAgent}
+AGENTS: dict[str, Callable[[], Agent]] = {
+    "reference": ReferenceAgent,
+    "deftly": DeftlyAgent,
+    "pixels": lambda: DeftlyAgent(pixels=True),
+}

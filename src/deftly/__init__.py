@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from deftly.api import browser
+    from deftly.api import browser, image
     from deftly.data.errors import (
         ActionFailed,
         BadInput,
@@ -52,6 +52,7 @@ __all__ = [
     "Unsure",
     "Unverified",
     "browser",
+    "image",
 ]
 _HOMES = ("data.errors", "data.screen", "data.results", "api", "session.session")
 

@@ -42,6 +42,10 @@ class App:
     command: list[object]
     pages: list[str]
     login: tuple[str, dict[str, str]] | None = None
+    # What its pages are laid out for: web, phone or desktop.
+    form: str = "web"
+    # Whether the step model learns from it, as well as the detector.
+    steps: bool = True
 
     def describe(self, site: Site) -> dict[str, object]:
         """The app's entry in apps.json."""
@@ -49,6 +53,8 @@ class App:
             "name": self.name,
             "source": self.source,
             "licence": self.licence,
+            "form": self.form,
+            "steps": self.steps,
             "login": self.login and {"url": site.url(self.login[0]), "fields": self.login[1]},
             "pages": [site.url(page) for page in self.pages],
         }

@@ -26,7 +26,9 @@ def npm_package(workdir: Path, spec: str) -> Path:
         target.parent.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=workdir) as scratch:
             subprocess.run(["npm", "pack", "--loglevel=error", spec], cwd=scratch, check=True)
-            subprocess.run(["tar", "xzf", next(Path(scratch).glob("*.tgz"))], cwd=scratch, check=True)
+            subprocess.run(
+                ["tar", "--warning=none", "-xzf", next(Path(scratch).glob("*.tgz"))], cwd=scratch, check=True
+            )
             Path(scratch, "package").rename(target)
     return target
 

@@ -10,12 +10,14 @@ import sys
 import time
 from pathlib import Path
 
+import galleries
 import install
 import kits
 import live
+import sketches
 from app import HOST, App, Site
 
-SOURCES = [*live.SOURCES, *kits.SOURCES]
+SOURCES = [*live.SOURCES, *kits.SOURCES, *galleries.SOURCES, *sketches.SOURCES]
 
 
 def listening(port: int) -> bool:

@@ -12,6 +12,11 @@ from typing import NoReturn
 from deftly import __version__
 
 INTERRUPTED = 130
+_NOT_FOR = {"image": ("show", "profile", "cdp", "allow", "pixels", "record")}
+
+
+def has_target(options: argparse.Namespace) -> bool:
+    return any(getattr(options, name, None) not in (None, False) for name in ("url", "demo", "cdp", "image"))
 
 
 class _Parser(argparse.ArgumentParser):
@@ -31,6 +36,9 @@ def _parser() -> argparse.ArgumentParser:
     where = target.add_mutually_exclusive_group()
     where.add_argument("--url", help="the page to start at: an address or a file")
     where.add_argument("--demo", action="store_true", help="start at the bundled demo page")
+    where.add_argument("--image", metavar="FILE", help="a screenshot, on which actions are planned and not made")
+    target.add_argument("--pixels", action="store_true", help="go by sight alone")
+    target.add_argument("--detector", metavar="FILE", help="find elements with this YOLO11 ONNX export")
     target.add_argument("--profile", metavar="NAME", help="stay signed in between runs under this name")
     target.add_argument("--cdp", metavar="URL", help="use a running browser, such as http://localhost:9222")
     target.add_argument(
@@ -63,6 +71,7 @@ def _parser() -> argparse.ArgumentParser:
     task = run.add_mutually_exclusive_group()
     task.add_argument("task", nargs="?", metavar="TASK", help="a sentence, or steps on separate lines")
     task.add_argument("-f", "--file", type=Path, help="read the steps from this file")
+    task.add_argument("--from-screen", action="store_true", help="do the task that is written on the screen")
     run.add_argument("--schema", metavar="FILE", type=Path, help="afterwards, fill this JSON Schema from the screen")
     run.add_argument("--decider", metavar="M", help="another model, for steps that the step model is unsure of")
     run.add_argument("--knowledge", metavar="DIR", type=Path, help="a folder of Markdown notes for the planner")
@@ -72,6 +81,7 @@ def _parser() -> argparse.ArgumentParser:
     replay.add_argument("--update", action="store_true", help="save any repairs in the recording")
     look = commands.add_parser("look", parents=[target, as_json, named], help="print the compact screen")
     look.add_argument("--whole", action="store_true", help="include what lies beyond the viewport")
+    look.add_argument("--annotate", metavar="OUT.png", type=Path, help="also save a picture with each element marked")
     look.add_argument("--start", metavar="LINE", type=int, default=0, help="in a named session, go on from this line")
     find = commands.add_parser(
         "find", parents=[target, as_json, named], help="rank the elements that fit a description"
@@ -103,8 +113,11 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: list[str] | None = None) -> int:
     parser = _parser()
     options = parser.parse_args(arguments)
-    if options.command in ("run", "open") and options.url is None and not options.demo and options.cdp is None:
-        parser.error("say where to work, with --url, --cdp or --demo")
+    if options.command in ("run", "open") and not has_target(options):
+        parser.error("say where to work, with --url, --cdp, --image or --demo")
+    for target, foreign in _NOT_FOR.items():
+        if given := [name for name in foreign if getattr(options, target, None) and getattr(options, name, None)]:
+            parser.error(f"--{given[0]} doesn't go with --{target}")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

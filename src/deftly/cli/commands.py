@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from deftly.cli.output import progress, say, say_json, summarise, tell
-from deftly.data.errors import BadInput, Error, SetupError
-from deftly.data.results import Result
+from deftly.cli import has_target
+from deftly.cli.output import annotate, progress, say, say_json, summarise, tell
+from deftly.data.errors import BadInput, Error, needing
+from deftly.data.results import PLANNED, Result
 from deftly.session.tasks import read_text, split_task
 
 if TYPE_CHECKING:
-    from deftly.devices.browser.device import BrowserDevice
     from deftly.session.runlog import Listener
     from deftly.session.session import Session
 
@@ -20,19 +20,19 @@ DEMO = Path(__file__).parent.parent / "demo"
 FOUND_SHOWN = 5
 _PASSED_ON = (
     *("show", "profile", "cdp", "allow", "max_steps", "timeout", "record", "trace", "uploads"),
+    *("image", "pixels", "detector"),
     *("model", "decider", "base_url", "vision", "model_timeout", "knowledge"),
 )
 
 
 def execute(options: Namespace) -> int:
     try:
-        has_target = any(getattr(options, name, None) for name in ("url", "demo", "cdp"))
-        if hasattr(options, "session") and (options.command == "open" or not has_target):
+        if hasattr(options, "session") and (options.command == "open" or not has_target(options)):
             return in_session(options)
         commands = {"run": run, "replay": replay, "look": look, "find": find, "report": report, "mcp": mcp}
         commands.get(options.command, doctor)(options)
     except Error as error:
-        if getattr(options, "json", False):
+        if getattr(options, "json", False) or (error.result and error.result.plan):
             result = error.result or Result(error.status, None, ())
             say_json(result.to_json() | {"error": str(error), "candidates": [m.to_json() for m in error.candidates]})
         tell(f"deftly: {error}")
@@ -40,14 +40,14 @@ def execute(options: Namespace) -> int:
     return 0
 
 
-def _open(options: Namespace, progress: "Listener | None" = None) -> "Session[BrowserDevice]":
-    given = _browser_options(options)
-    from deftly.api import browser
+def _open(options: Namespace, progress: "Listener | None" = None) -> "Session[Any]":
+    given = _given(options)
+    from deftly.api import open_target
 
-    return browser(**given, progress=progress)
+    return open_target(given | {"progress": progress})
 
 
-def _browser_options(options: Namespace) -> dict[str, Any]:
+def _given(options: Namespace) -> dict[str, Any]:
     """Only those that were given."""
     if malformed := [pair for pair in options.var if "=" not in pair]:
         raise BadInput(f"--var takes NAME=VALUE, not {malformed[0]!r}.")
@@ -68,7 +68,7 @@ def in_session(options: Namespace) -> int:
     from deftly.cli import named
 
     if options.command == "open":
-        reply = named.start(options.session, _browser_options(options), options.guarded)
+        reply = named.start(options.session, _given(options), options.guarded)
     else:
         reply = named.send(options.session, vars(options))
     say(reply["text"]) if not reply["code"] else tell(f"deftly: {reply['text']}")
@@ -79,10 +79,10 @@ def replay(options: Namespace) -> None:
     from deftly.session.tapes import Tape
 
     tape = Tape.load(options.file)
-    recording, given = tape.recording, _browser_options(options)
+    recording, given = tape.recording, _given(options)
     if unknown := [name for name in given.get("variables", ()) if f"{{{name}}}" not in tape.text]:
         raise BadInput(f"The recording has no {{{unknown[0]}}}. Its values: {', '.join(recording.values) or 'none'}.")
-    if "url" not in given and "cdp" not in given:
+    if not has_target(options):
         if not recording.start:
             raise BadInput("The recording names no start. Give one with --url.")
         options.url = recording.start
@@ -104,32 +104,33 @@ def report(options: Namespace) -> None:
 
 
 def mcp(options: Namespace) -> None:
-    try:
+    with needing("mcp"):
         from deftly.mcp_server import serve
-    except ModuleNotFoundError as error:
-        raise SetupError(f"The MCP server needs the package {error.name}. Run: pip install 'deftly[mcp]'") from None
-    serve(_browser_options(options), options.approvals)
+    serve(_given(options), options.approvals)
 
 
 def _say_result(result: Result, options: Namespace) -> None:
-    if options.json:
+    if options.json or result.status == PLANNED:
         say_json(result.to_json())
     else:
         say(result.status if result.answer is None else " ".join(result.answer.splitlines()))
 
 
 def run(options: Namespace) -> None:
-    is_bare_demo = options.demo and options.task is None and options.schema is None
+    is_bare_demo = options.demo and options.task is None and options.schema is None and not options.from_screen
     file = options.file or (DEMO / "steps.txt" if is_bare_demo else None)
     task, schema, data = read_text(file) if file else options.task, None, None
     if options.schema:
         from deftly.session.structure import load_schema
 
         schema = load_schema(options.schema)
-    if task is not None or schema is None:
+    if task is not None or not (schema or options.from_screen):
         split_task(task or "")
     with _open(options, progress) as app:
-        result = app.do(task, last=options.cdp is None) if task else Result("done", None, (), app.log)
+        if options.from_screen:
+            result = app.do_shown(last=options.cdp is None)
+        else:
+            result = app.do(task, last=options.cdp is None) if task else Result("done", None, (), app.log)
         if schema:
             data = app.read(schema)
         result = replace(result, usage=app.usage)
@@ -143,6 +144,8 @@ def run(options: Namespace) -> None:
 def look(options: Namespace) -> None:
     with _open(options) as app:
         screen = app.look(whole=options.whole)
+        if options.annotate:
+            annotate(app, options.annotate)
     say_json(screen.to_json()) if options.json else say(str(screen))
 
 

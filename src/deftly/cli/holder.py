@@ -13,7 +13,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
-from deftly.api import browser
+from deftly.api import open_target
+from deftly.cli.output import annotate
 from deftly.data.errors import BadInput, Error
 from deftly.session.desk import Desk
 
@@ -23,6 +24,8 @@ IDLE_SECONDS = 3600
 def answer(desk: Desk, request: dict[str, Any]) -> str:
     match request["command"]:
         case "look":
+            if request["annotate"]:
+                annotate(desk.app, Path(request["annotate"]))
             return (
                 json.dumps(desk.app.look(whole=request["whole"]).to_json())
                 if request["json"]
@@ -90,7 +93,7 @@ def main(path: Path) -> None:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise BadInput("That session is open already. Close it, or give another --session.") from None
-            desk = Desk(stack.enter_context(browser(**given["options"], person=lambda _: None)))
+            desk = Desk(stack.enter_context(open_target(given["options"] | {"person": lambda _: None})))
             path.unlink(missing_ok=True)
             listener = stack.enter_context(socket.create_server(str(path), family=socket.AF_UNIX))
             path.chmod(0o600)

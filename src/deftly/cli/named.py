@@ -40,7 +40,7 @@ def send(name: str, request: dict[str, Any]) -> dict[str, Any]:
         except (FileNotFoundError, ConnectionRefusedError):
             raise BadInput(f"No session {name!r} is open. Give --url, or start one with `deftly open`.") from None
         with contextlib.suppress(OSError), line.makefile("rw", encoding="utf-8") as stream:
-            print(json.dumps(request | {"cwd": str(Path.cwd())}), file=stream, flush=True)
+            print(json.dumps(request | {"cwd": str(Path.cwd())}, default=str), file=stream, flush=True)
             if reply := stream.readline():
                 return dict(json.loads(reply))
     return {"text": f"The session {name!r} ended before it answered.", "code": 1}

@@ -3,9 +3,14 @@
 import json
 import re
 import sys
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from deftly.data.errors import BadInput
 from deftly.data.results import Result
+
+if TYPE_CHECKING:
+    from deftly.session.session import Session
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 OUTCOME_LENGTH = 160
@@ -41,6 +46,8 @@ def progress(record: dict[str, Any]) -> None:
         fault = f", unusable: {record['fault']}" if "fault" in record else ""
         counts = f"{record['input_tokens']} + {record['output_tokens']} tokens"
         tell(f"  asked the {record['role']}: {counts}{fault} ({record['seconds']:.2f} s)")
+    elif record["event"] == "understood":
+        tell(f"The screen says: {record['text']}\nUnderstood as: {'; '.join(record['steps'])}")
     elif record["event"] == "part":
         tell(f"  {record['status']} by the {record['decider']}: {record['text']}")
     elif record["event"] == "pull":
@@ -51,6 +58,15 @@ def progress(record: dict[str, Any]) -> None:
     elif record["event"] == "step":
         answer = f" → {' '.join(record['answer'].split())}" if "answer" in record else ""
         tell(f"{record['status']:>4} {record['number']}. {record['text']}{answer} ({record['seconds']:.2f} s)")
+
+
+def annotate(app: "Session[Any]", file: Path) -> None:
+    from deftly.contracts.pictures import marked
+
+    try:
+        marked(app.picture(), app.look().elements).save(file)
+    except (OSError, ValueError) as error:
+        raise BadInput(f"Can't write {file}: {getattr(error, 'strerror', None) or error}. Name a .png file.") from None
 
 
 def summarise(result: Result) -> None:

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from deftly.data.actions import Action
 from deftly.data.screen import Screen
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 # Why an address may not be opened, or None if it may.
 Judge = Callable[[str], str | None]
@@ -18,6 +21,8 @@ class Scope:
 
     whole: bool = False
     terms: tuple[str, ...] | None = None
+    # Also read what takes longer: canvases, icons and colours, and what only scrolling shows.
+    scan: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,8 +51,8 @@ class Device(Protocol):
     def perform(self, action: Action, scope: Scope, seconds: float | None = None) -> Effect:
         """Act and wait for the work that this starts. Raises ActionFailed, with nothing done, if it can't."""
 
-    def screenshot(self) -> bytes:
-        """The viewport, as a PNG."""
+    def screenshot(self) -> "Image":
+        """The viewport, in RGB."""
 
     def await_change(self, seconds: float, *, only_if_busy: bool) -> bool:
         """Whether the screen changed since it was last read, or within this time."""
@@ -56,3 +61,22 @@ class Device(Protocol):
         """From now on ask the judge before opening any document, or before any request at all."""
 
     def close(self) -> None: ...
+
+
+class Wrapper:
+    """A device that adds to another's way of seeing, and leaves the rest to it."""
+
+    def __init__(self, inner: Device) -> None:
+        self.inner = inner
+
+    def screenshot(self) -> "Image":
+        return self.inner.screenshot()
+
+    def await_change(self, seconds: float, *, only_if_busy: bool) -> bool:
+        return self.inner.await_change(seconds, only_if_busy=only_if_busy)
+
+    def confine(self, judge: Judge, *, every_request: bool) -> None:
+        self.inner.confine(judge, every_request=every_request)
+
+    def close(self) -> None:
+        self.inner.close()

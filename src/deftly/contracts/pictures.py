@@ -10,8 +10,8 @@ from deftly.data.screen import Box, Element
 MARK = "#d6007f"
 
 
-def masked(png: bytes, size: tuple[int, int], boxes: Iterable[Box]) -> Image.Image:
-    picture = Image.open(io.BytesIO(png)).convert("RGB").resize(size)
+def masked(screenshot: Image.Image, size: tuple[int, int], boxes: Iterable[Box]) -> Image.Image:
+    picture = screenshot.resize(size)
     draw = ImageDraw.Draw(picture)
     for box in boxes:
         draw.rectangle((box.x0 - 2, box.y0 - 2, box.x1 + 2, box.y1 + 2), fill="black")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from deftly.data.actions import Action
 from deftly.data.recordings import Target
@@ -14,6 +14,13 @@ if TYPE_CHECKING:
 
 Mode = Literal["do", "read", "check"]
 Kind = Literal["order", "question", "check"]
+
+
+class Shown(NamedTuple):
+    """A task that a screen sets, in its words and as steps."""
+
+    text: str
+    steps: list[str]
 
 
 class Hands(Protocol):
@@ -29,7 +36,8 @@ class Hands(Protocol):
     def is_whole_task(self) -> bool:
         """Whether the step at hand is all that the user wrote."""
 
-    def look(self) -> Screen: ...
+    def look(self, *, scan: bool = False) -> Screen:
+        """A scan also reads what takes longer, and may scroll to do so."""
 
     def picture(self) -> tuple["Image", Screen]:
         """The viewport, with secrets blacked out."""
@@ -46,7 +54,9 @@ class Hands(Protocol):
     def as_plain_text(self, text: str) -> str:
         """Text from a screen, made safe to type: nothing in it is taken for a variable or a secret."""
 
-    def is_defined(self, name: str) -> bool: ...
+    @property
+    def names(self) -> Sequence[str]:
+        """Of the variables and secrets."""
 
     def conceal(self, passwords: Sequence[str]) -> None: ...
 
@@ -86,6 +96,9 @@ class Policy(Protocol):
 
     def take_up(self, step: str, mode: Mode, hands: Hands) -> str | None:
         """Finish a step that a recording could not. Only a planner can."""
+
+    def task_on(self, hands: Hands, may_lack_values: bool) -> Shown:
+        """The task that the screen itself sets. Raises Unsure if there isn't just one."""
 
     def perform(self, action: Action, hands: Hands) -> Step:
         """Make an action that was chosen elsewhere. Raises unless it has an effect that the app accepts."""

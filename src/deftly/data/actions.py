@@ -8,6 +8,7 @@ from typing import ClassVar, get_args
 from deftly.data.errors import BadInput
 
 DIRECTIONS = ("up", "down", "left", "right", "top", "bottom")
+BUTTONS = ("left", "right", "middle")
 _ARGUMENT = re.compile(r'\s*("(?:[^"\\]|\\.)*"(?!\S)|\S+)', re.DOTALL)
 
 
@@ -16,8 +17,10 @@ class _Base:
     verb: ClassVar[str]
 
     def __str__(self) -> str:
-        given = [(f.name, getattr(self, f.name)) for f in fields(self) if getattr(self, f.name) != f.default]
-        return " ".join([self.verb, *(_written(name, argument) for name, argument in given)])
+        given = list(fields(self))
+        while given and getattr(self, given[-1].name) == given[-1].default:
+            given.pop()
+        return " ".join([self.verb, *(_written(each.name, getattr(self, each.name)) for each in given)])
 
     @classmethod
     def usage(cls) -> str:
@@ -34,16 +37,80 @@ class Click(_Base):
 
 
 @dataclass(frozen=True)
-class ClickAt(_Base):
-    """Click a point of the viewport, for what has no ref."""
-
-    verb = "click_at"
+class _At(_Base):
     x: str
     y: str
 
     def __post_init__(self) -> None:
         if not (self.x.isdecimal() and self.y.isdecimal()):
-            raise BadInput("click_at takes two whole numbers of pixels.")
+            raise BadInput(f"{self.verb} takes two whole numbers of pixels.")
+
+    @property
+    def point(self) -> tuple[int, int]:
+        return int(self.x), int(self.y)
+
+
+@dataclass(frozen=True)
+class ClickAt(_At):
+    """Click a point of the viewport, for what has no ref. `keys`, such as Shift+Alt, are held meanwhile."""
+
+    verb = "click_at"
+    button: str = "left"
+    count: str = "1"
+    keys: str = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.button not in BUTTONS or self.count not in ("1", "2", "3"):
+            raise BadInput(f"click_at takes a button ({', '.join(BUTTONS)}) and a count of 1 to 3.")
+
+
+@dataclass(frozen=True)
+class HoverAt(_At):
+    """Move the pointer to a point."""
+
+    verb = "hover_at"
+
+
+@dataclass(frozen=True)
+class ScrollAt(_At):
+    """Turn the wheel at a point, by so many pixels."""
+
+    verb = "scroll_at"
+    across: str
+    down: str
+    keys: str = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not all(re.fullmatch(r"-?\d{1,6}", distance) for distance in (self.across, self.down)):
+            raise BadInput("scroll_at takes its distances as whole numbers of pixels.")
+
+
+@dataclass(frozen=True)
+class DragAt(_Base):
+    """Drag along a path of points, such as "10,20 200,20"."""
+
+    verb = "drag_at"
+    path: str
+    keys: str = ""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"\d+,\d+( \d+,\d+)+", self.path):
+            raise BadInput('drag_at takes a path of two or more points, such as "10,20 200,20".')
+
+    @property
+    def points(self) -> list[tuple[int, int]]:
+        return [(int(x), int(y)) for x, y in (point.split(",") for point in self.path.split())]
+
+
+@dataclass(frozen=True)
+class Write(_Base):
+    """Type wherever the focus is: after what is there or, with `over` as "all", in its place."""
+
+    verb = "write"
+    text: str
+    over: str = ""
 
 
 @dataclass(frozen=True)
@@ -221,7 +288,9 @@ class Extract(_Base):
     ref: str = ""
 
 
-Action = (Click | ClickAt | DoubleClick | RightClick | Hover | Type | Press | Select | Check | Uncheck | Upload) | (
+# These name no element, so they can't be found again on another screen.
+Raw = ClickAt | HoverAt | ScrollAt | DragAt | Write
+Action = (Click | DoubleClick | RightClick | Hover | Type | Press | Select | Check | Uncheck | Upload | Raw) | (
     Scroll | Seek | SwitchTab | CloseTab | Reveal | Drag | Navigate | Back | Forward | Reload | Wait | Extract
 )
 ACTIONS: dict[str, type[Action]] = {kind.verb: kind for kind in get_args(Action)}
@@ -244,7 +313,7 @@ def parse_action(text: str) -> Action:
                 raise BadInput(f"The action lacks its {field.name}. Write: {kind.usage()}")
             break
         argument, after = found[1], rest[found.end() :]
-        if field.name in ("text", "option") and after.strip():
+        if field.name in ("text", "option") and after.strip() and (field is fields(kind)[-1] or argument[0] != '"'):
             arguments.append(rest.strip())
             after = ""
         else:

@@ -1,6 +1,7 @@
 """Every way in which Deftly says no."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -113,3 +114,12 @@ class Unsure(Error):
 
     status = "unsure"
     exit_code = 3
+
+
+@contextlib.contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Around the imports of something that an extra installs."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise SetupError(f"This needs the package {error.name}. Run: pip install 'deftly[{extra}]'") from None

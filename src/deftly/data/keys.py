@@ -18,6 +18,11 @@ _KEYS = {name.lower(): name for name in _NAMED} | {
 _MODIFIED = re.compile(r"(ctrl|control|shift|alt|option|cmd|command|meta)(?:\s*[+-]\s*|\s+(?:and\s+)?)(?=\S)", re.I)
 
 
+def modifiers(written: str) -> list[str]:
+    """Keys to hold, written as `Shift+Alt`."""
+    return [chord(key) for key in written.split("+") if key]
+
+
 def chord(written: str) -> str:
     """`ctrl-a` becomes `Control+a`."""
     rest, keys = re.sub(r"(?i)^the\s+|\s+keys?$", "", written.strip()), []

@@ -5,7 +5,7 @@ import re
 from dataclasses import MISSING, dataclass, field, fields, replace
 from typing import Literal
 
-from deftly.data.actions import ACTIONS, Action
+from deftly.data.actions import ACTIONS, Action, Raw
 from deftly.data.errors import BadInput
 from deftly.data.screen import ROLES
 from deftly.data.text import quoted
@@ -173,7 +173,7 @@ def _item(keyword: str, words: list[tuple[str, str]]) -> Item:
             raise ValueError(f'write expect KIND "TEXT", with one of: {", ".join(EXPECTATIONS)}')
         case ("look", [] | [("about", _)]) | ("say", [("", _)] | [("", _), ("about", _)]):
             return Say(dict(words).get("", ""), dict(words).get("about", ""))
-    if keyword not in ACTIONS or keyword == "click_at":
+    if keyword not in ACTIONS or issubclass(ACTIONS[keyword], Raw):
         raise ValueError(f"{keyword[:30]!r} is not a step, an action or an expectation")
     argument = dict(words).get("value")
     words = [word for word in words if word[0] != "value"]

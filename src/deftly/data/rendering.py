@@ -41,6 +41,7 @@ def frame(screen: Screen, body: str) -> str:
     """The body between the page's name and the note of what lies beyond."""
     url = screen.url.removeprefix("https://").removeprefix("http://")
     heading = f"[page {_quote(screen.title)} {_bare(url[:SHOWN_URL])}{'…' * (len(url) > SHOWN_URL)}]"
+    heading = heading if url else f"[screen {_quote(screen.title)}]"
     notes = [*screen.beyond, *(f"{group.omitted} rows not read" for group in screen.groups if group.omitted)]
     body = body or "[blank]"
     if screen.tabs:
@@ -53,7 +54,7 @@ def describe(element: Element) -> str:
     """One element. A link is the commonest control, so its role goes unsaid."""
     name, states = _bare(element.name), [state for state in SHOWN_STATES if state in element.states]
     if element.role == "image":
-        return f"[image {_quote(name)}]"
+        return f"[image {_quote(name)}]" if name else "[image]"
     if not element.is_control:
         return f"# {name}" if element.role == "heading" else re.sub(r"^#(?= |$)", "№", name)
     if element.role == "link" and not states:

@@ -9,6 +9,9 @@ from deftly.data.actions import Action
 from deftly.data.screen import Element, Screen
 from deftly.data.text import quoted
 
+# The outcome of an action on a saved picture, and the status of its task.
+PLANNED = "planned"
+
 
 @dataclass(frozen=True)
 class Match:
@@ -49,6 +52,8 @@ class Step:
     confidence: float = 1.0
     # The first words of the element's row, if it is in a table.
     row: str = ""
+    # The words of the step that it was for.
+    asked: str = ""
 
     @property
     def wording(self) -> str:
@@ -62,6 +67,21 @@ class Step:
     @property
     def outcome(self) -> str:
         return "; ".join(filter(None, (self.fault, *self.changes))) or "nothing changed"
+
+    def as_planned(self, point: tuple[int, int] | None) -> dict[str, Any]:
+        """`point` is where the focus would be, for an action that has no element."""
+        element, said = self.element, {key: each for key, each in asdict(self.action).items() if key != "ref" and each}
+        x, y = element.box.centre if element else getattr(self.action, "point", point) or (None, None)
+        why = f"{element} fits it best ({self.confidence:.0%} sure)" if element else "it calls for this"
+        reason = self.reason or (f"The step is {quoted(self.asked)}, and {why}." if self.asked else "It was asked for.")
+        return {
+            "action": self.action.verb,
+            **said,
+            "x": x,
+            "y": y,
+            "reason": reason,
+            "element": element and element.to_json(),
+        }
 
     def __str__(self) -> str:
         return f"{self.action}{f' ({self.element})' if self.element else ''}: {self.outcome}"
@@ -109,6 +129,27 @@ class Result:
     seconds: float = 0.0
     # What a replay had to repair in its recording.
     diff: str = ""
+    # The instruction that was found on the screen, if that was the task.
+    understood: str = ""
+
+    @property
+    def plan(self) -> list[dict[str, Any]]:
+        """On a saved picture, the actions to make, each with its coordinates and a reason."""
+        plan: list[dict[str, Any]] = []
+        for step in self.steps:
+            if step.outcome == PLANNED:
+                plan.append(step.as_planned((plan[-1]["x"], plan[-1]["y"]) if plan else None))
+        return plan
+
+    @property
+    def summary(self) -> str:
+        """The actions in one line."""
+        said = ", then ".join(
+            step.wording.replace("_", " ", 1) if "_" in step.action.verb else step.wording
+            for step in self.steps
+            if not step.reason
+        )
+        return f"{said[:1].upper()}{said[1:]}." if said else "Nothing to do."
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -118,4 +159,7 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         steps = [step.to_json() for step in self.steps]
         spent = {"usage": self.usage.to_json(), "seconds": round(self.seconds, 3), "log": self.log and str(self.log)}
+        spent |= {"understood": self.understood} if self.understood else {}
+        if (plan := self.plan) or self.status == PLANNED:
+            return {"status": self.status, "summary": self.summary, "actions": plan, "answer": self.answer} | spent
         return {"status": self.status, "answer": self.answer, "steps": steps, "diff": self.diff} | spent

@@ -1,11 +1,12 @@
 """What is on a screen, whichever device it came from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from deftly.data.colours import Colour, colour_name
 from deftly.data.text import quoted
 
 PASSIVE_ROLES = frozenset({"text", "heading", "image"})
@@ -23,6 +24,39 @@ class Box(NamedTuple):
     y0: int
     x1: int
     y1: int
+
+    @property
+    def width(self) -> int:
+        return self.x1 - self.x0
+
+    @property
+    def height(self) -> int:
+        return self.y1 - self.y0
+
+    @property
+    def area(self) -> int:
+        return max(self.width, 0) * max(self.height, 0)
+
+    @property
+    def centre(self) -> tuple[int, int]:
+        return (self.x0 + self.x1) // 2, (self.y0 + self.y1) // 2
+
+    def holds(self, point: tuple[int, int]) -> bool:
+        return self.x0 <= point[0] < self.x1 and self.y0 <= point[1] < self.y1
+
+    def moved(self, across: int, down: int) -> "Box":
+        return Box(self.x0 + across, self.y0 + down, self.x1 + across, self.y1 + down)
+
+    def around(self, other: "Box") -> "Box":
+        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+    def within(self, other: "Box") -> "Box":
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def overlap(self, other: "Box") -> float:
+        """Intersection over union."""
+        shared = self.within(other).area
+        return shared / (self.area + other.area - shared or 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +76,8 @@ class Element:
     effect: str = ""
     # The origin of its frame, if it is in one.
     site: str = ""
-    color: tuple[int, int, int] | None = None
+    # It changes with the pointer, which makes the element no other.
+    color: Colour | None = field(default=None, compare=False)
 
     @property
     def is_control(self) -> bool:
@@ -55,6 +90,7 @@ class Element:
     def to_json(self) -> dict[str, Any]:
         always = {"ref": self.ref, "role": self.role, "name": self.name, "value": self.value, "box": list(self.box)}
         if_known = {"states": sorted(self.states), "hint": self.hint, "options": self.options, "color": self.color}
+        if_known["color_name"] = self.color and colour_name(self.color)
         return always | {key: known for key, known in if_known.items() if known}
 
 
@@ -104,6 +140,8 @@ class Screen:
     # The kind of native dialog that this is, if it is one.
     prompt: str = ""
     language: str = ""
+    # Whether a scan may find more: what lies beyond the edges of a screen that can't tell, or on a canvas.
+    partial: bool = False
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -117,6 +155,11 @@ class Screen:
             for place in group.span:
                 paths[place].append(group)
         return paths
+
+    @property
+    def rewards_scan(self) -> bool:
+        """Whether a scan may tell more of it, also where it has icons that are unnamed or colours that are unknown."""
+        return self.partial or any(each.color is None or "wordless" in each.states for each in self.elements)
 
     def get(self, ref: str) -> Element | None:
         return self.elements[self.places[ref]] if ref in self.places else None
@@ -141,8 +184,9 @@ class Screen:
 
     def at(self, x: int, y: int) -> Element | None:
         """The smallest element at a point."""
-        under = (each for each in self.elements if each.box.x0 <= x < each.box.x1 and each.box.y0 <= y < each.box.y1)
-        return min(under, key=lambda each: (each.box.x1 - each.box.x0) * (each.box.y1 - each.box.y0), default=None)
+        return min(
+            (each for each in self.elements if each.box.holds((x, y))), key=lambda each: each.box.area, default=None
+        )
 
     def __str__(self) -> str:
         from deftly.data.rendering import render

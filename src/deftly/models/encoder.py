@@ -1,38 +1,24 @@
 """Run the encoder: scores for a step's words, and embeddings of phrases."""
 
-import os
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deftly.models.clauses import PAIR_SCORE
 from deftly.models.pieces import Pieces, pack
+from deftly.models.runtime import cores, load_network
 from deftly.models.words import Word
 
 Vector = NDArray[np.float32]
 REMEMBERED_PHRASES = 20_000
-THREADS = 4
-
-
-def load_network(file: Path, threads: int) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    # Spinning between calls would take the processor from the browser.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
 
 
 class Encoder:
     def __init__(self, folder: Path, threads: int | None = None) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._network = load_network(folder / "encoder.onnx", threads or min(THREADS, cores))
+        self._network = load_network(folder / "encoder.onnx", threads or cores())
         self._pieces = Pieces(folder / "tokenizer.json")
         self._table = np.load(folder / "pieces.npy", mmap_mode="r").view(np.ndarray)
         self._remembered: dict[str, Vector] = {}

@@ -39,6 +39,19 @@ CONTAINER_WORDS = (
 )  # fmt: skip
 GENERIC = CONTAINER_WORDS | KIND_ROLES.keys()
 
+BACKING_OUT = frozenset({"cancel", "close", "no", "keep", "back", "dismiss"})
+# Verbs that open an order. A gesture also says how.
+GESTURES = frozenset(
+    literal("click tap press hit push tick untick check uncheck select choose pick drag double right toggle")
+)
+COMMANDS = GESTURES | frozenset(
+    literal(
+        "enter type fill write set change search find open go turn switch enable disable sign log login register create"
+        " join subscribe submit send reset verify confirm accept complete provide tell add save delete remove close"
+        " download upload start continue book contact update edit clear use focus move"
+    )
+)
+
 _OPPOSITES = frozenset(
     tuple(pair.split("/"))
     for pair in re.findall(

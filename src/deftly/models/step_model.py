@@ -3,18 +3,22 @@
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from deftly.data.errors import BadInput, SetupError
 from deftly.data.results import Match
+from deftly.data.screen import Screen
 from deftly.models.clauses import VERBS, Clause, decode
-from deftly.models.encoder import Encoder, load_network
+from deftly.models.colours import colour_asked, in_colour
+from deftly.models.encoder import Encoder
 from deftly.models.features import Features
 from deftly.models.layout import Layout, shown_value
+from deftly.models.lexicon import specific
 from deftly.models.query import Query
+from deftly.models.runtime import load_network
 from deftly.models.words import split_words
 
 WEIGHTS = Path(__file__).with_name("weights")
@@ -65,6 +69,8 @@ class StepModel:
         return dict(zip(TONES, (odds / odds.sum()).tolist(), strict=True))
 
     def rank(self, query: Query, layout: Layout) -> Ranking:
+        if asked := colour_asked(query, layout.screen):
+            return self._rank_in_colour(*asked, layout.screen)
         places, features = Features(query, layout, self.encoder).candidates()
         if not places:
             return Ranking([], 1.0)
@@ -78,6 +84,18 @@ class StepModel:
             Match(layout.elements[place], min(chance, 1.0), _row_text(layout, place)) for chance, place in ranked
         ]
         return Ranking(matches, absent, len(ranked) > 1 and ranked[1][0] > ranked[0][0] / 2.5)
+
+    def _rank_in_colour(self, colour: str, query: Query, screen: Screen) -> Ranking:
+        refs = in_colour(colour, query, screen)
+        if not refs:
+            return Ranking([], 1.0)
+        if not (specific(query.target) or specific(query.context) or query.position):
+            matches = [Match(each, 1 / len(refs)) for each in screen.elements if each.ref in refs]
+            return Ranking(matches, 0.0, len(refs) > 1)
+        # Words of other colours may still say which row is meant.
+        rivals = {each.ref for each in screen.elements if each.is_control} - refs
+        ranking = self.rank(query, Layout(screen.without(rivals)))
+        return replace(ranking, matches=[match for match in ranking.matches if match.element.ref in refs])
 
 
 def _row_text(layout: Layout, place: int) -> str:

@@ -20,6 +20,7 @@ from deftly.session.camera import Camera
 from deftly.session.guards.guard import Guard
 from deftly.session.guards.placeholders import as_plain_text
 from deftly.session.operating import Operator
+from deftly.session.planning import Planner
 from deftly.session.runlog import RunLog
 from deftly.session.tasks import is_handover, noted_in, search_terms
 
@@ -32,8 +33,9 @@ if TYPE_CHECKING:
 class Actor:
     """The hands that a session lends to its policy."""
 
-    def __init__(self, device: Device, log: RunLog, guard: Guard) -> None:
-        self._device, self._operator, self._log, self._guard = device, Operator(device, guard), log, guard
+    def __init__(self, device: Device, log: RunLog, guard: Guard, only_plans: bool) -> None:
+        self._device, self._log, self._guard = device, log, guard
+        self._operator = (Planner if only_plans else Operator)(device, guard)
         self.camera, self.traces = Camera(device, guard, log.folder), False
         self.recorder: Recorder | None = None
         self.recent: deque[Step] = deque(maxlen=3)
@@ -41,7 +43,8 @@ class Actor:
         self.begin(Scope(), ())
 
     def begin(self, scope: Scope, task: Sequence[str]) -> None:
-        self._operator.scope, self._task = scope, task
+        self._operator.begin(scope)
+        self._task, self._asked = task, ""
         self.steps: list[Step] = []
         self.usage, self._decider, self._number = Usage(), "user", 0
 
@@ -49,8 +52,12 @@ class Actor:
     def is_whole_task(self) -> bool:
         return len(self._task) == 1
 
-    def look(self) -> Screen:
-        return self._guard.hide(self._operator.look())
+    @property
+    def names(self) -> Sequence[str]:
+        return [*self._guard.placeholders.variables, *self._guard.placeholders.secrets]
+
+    def look(self, *, scan: bool = False) -> Screen:
+        return self._guard.hide(self._operator.look(scan=scan))
 
     def picture(self) -> tuple["Image", Screen]:
         return self.camera.picture()
@@ -66,9 +73,6 @@ class Actor:
 
     def as_plain_text(self, text: str) -> str:
         return as_plain_text(text)
-
-    def is_defined(self, name: str) -> bool:
-        return self._guard.placeholders.is_defined(name)
 
     def mark(self, what: str, about: str) -> None:
         if self.recorder:
@@ -145,6 +149,7 @@ class Actor:
             reason=guard.redact(reason),
             decider=self._decider,
             confidence=confidence,
+            asked=guard.redact(self._asked),
         )
         self.steps.append(step)
         if self._number and not reason:
@@ -161,6 +166,7 @@ class Actor:
         record: dict[str, Any] = {"number": self._number, "text": text, "status": "done"}
         began, outer = time.monotonic(), (self._decider, self._operator.scope)
         self._decider, self._operator.scope = decider, Scope(True, search_terms(self.expand(text)))
+        self._asked = text
         if self.recorder:
             self.recorder.begin(text, mode, event == "part")
         try:

@@ -24,10 +24,10 @@ class Camera:
         """The viewport, with secrets blacked out wherever they were just before and just after."""
         from deftly.contracts.pictures import masked
 
-        before, png, screen = self._device.observe(Scope()), self._device.screenshot(), self._device.observe(Scope())
+        before, shot, screen = self._device.observe(Scope()), self._device.screenshot(), self._device.observe(Scope())
         every = (each for one in (before, screen) for each in (*one.elements, *one.covered))
         secret = [each.box for each in every if self._guard.redact(said := (each.name, each.value)) != said]
-        return masked(png, screen.size, secret), self._guard.hide(screen)
+        return masked(shot, screen.size, secret), self._guard.hide(screen)
 
     def evidence(self, action: Action | None = None) -> dict[str, Any]:
         """Keys for the log: the screen's text and picture, and the box of the action's target."""

@@ -47,7 +47,7 @@ class Desk:
         """The screen is left out, since further steps need no refs."""
         steps: list[Step] = []
         result = self._attempt(lambda: self.app.do(task), steps)
-        ending = "done" if result.answer is None else f"answer: {clipped(result.answer, ANSWER_TOKENS)}"
+        ending = result.status if result.answer is None else f"answer: {clipped(result.answer, ANSWER_TOKENS)}"
         return "\n".join([*_outcomes(result.steps), ending])
 
     def read(self, question: str) -> str:

@@ -28,16 +28,24 @@ _ROLES_FOR = {
 }
 
 
+def require_role(action: Action, element: Element | None) -> None:
+    if element and element.role not in _ROLES_FOR.get(type(action), {element.role}):
+        raise ActionFailed(f"a {element.role} doesn't take that action")
+
+
 class Operator:
     """Its screens are unmasked, so nothing here may reach a policy or a user but through the Actor."""
 
     def __init__(self, device: Device, guard: Guard) -> None:
         self._device, self._guard = device, guard
         self.screen: Screen | None = None
-        self.scope = Scope()
+        self.begin(Scope())
 
-    def look(self) -> Screen:
-        self.screen = self._device.observe(self.scope)
+    def begin(self, scope: Scope) -> None:
+        self.scope = scope
+
+    def look(self, *, scan: bool = False) -> Screen:
+        self.screen = self._device.observe(replace(self.scope, scan=scan))
         self._guard.hosts.visit(self.screen.url)
         return self.screen
 
@@ -51,15 +59,14 @@ class Operator:
 
     def target_of(self, action: Action) -> Element | None:
         if isinstance(action, actions.ClickAt):
-            return self._device.observe(Scope()).at(int(action.x), int(action.y))
+            return self._device.observe(Scope()).at(*action.point)
         if not (ref := ref_of(action)):
             return None
         return (self.screen and self.screen.get(ref)) or self._current(ref)
 
     def make(self, action: Action, element: Element | None) -> tuple[Effect, str | None]:
         """What happened, and the answer if the action reads something."""
-        if element and element.role not in _ROLES_FOR.get(type(action), {element.role}):
-            raise ActionFailed(f"a {element.role} doesn't take that action")
+        require_role(action, element)
         match action:
             case actions.Extract(ref):
                 text = self._text_of(ref)

@@ -25,6 +25,7 @@ def collect(title: str, names: Sequence[str], policy: Policy, hands: Hands) -> l
     while rows := _list(screen, title, names, choice):
         earlier = [screen.text_of(row) for row in rows]
         screen, continues = _advance(screen, rows, hands)
+        screen = hands.look(scan=True) if screen.partial else screen
         rows = _list(screen, title, names, choice)
         later = [screen.text_of(row) for row in rows]
         if later == earlier or not later:
@@ -50,7 +51,7 @@ def _first_rows(
 
 def _list(screen: Screen, title: str, names: Sequence[str], choice: int) -> list[Group]:
     """The screen's lists are ordered by how many of the wanted words their columns and heading have."""
-    if any("elements were read" in note for note in screen.beyond):
+    if screen.partial or any("elements were read" in note for note in screen.beyond):
         raise Unsure("The page is too long to be read whole. Filter the list first.")
     layout, wanted = Layout(screen), set(stems(" ".join([title, *names])))
 

@@ -62,7 +62,7 @@ class Recorder:
         if is_bare := not self._open:
             self.begin(step.wording.replace("••••", "…"), "do", False)
         entry, refs = self._open[-1], [ref for name in ("ref", "onto") if (ref := getattr(action, name, ""))]
-        if isinstance(action, actions.ClickAt):
+        if isinstance(action, actions.Raw):
             # A point can't be found again, so only a model can replay the step.
             self._as_words[id(self._open[0])] = ""
         elif step.changes or step.decider in ("user", "step model", "replay"):

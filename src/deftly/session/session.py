@@ -14,8 +14,9 @@ from deftly.contracts.policy import Mode, Policy
 from deftly.data.actions import Action, parse_action
 from deftly.data.errors import BadInput, Cancelled, DeviceLost, Error, NeedsPerson, TimeLimit
 from deftly.data.recordings import Recording
-from deftly.data.results import Match, Result, Step, Usage
+from deftly.data.results import PLANNED, Match, Result, Step, Usage
 from deftly.data.screen import Screen
+from deftly.models.step_model import SURE
 from deftly.policies.steps.policy import StepPolicy
 from deftly.policies.steps.replay import ReplayPolicy
 from deftly.session import tapes
@@ -38,10 +39,13 @@ M = TypeVar("M", bound="BaseModel")
 class Session(Generic[D]):
     """Works from any thread. Calls run one at a time."""
 
-    def __init__(self, device: D, steps: StepPolicy, policy: Policy, log: RunLog, guard: Guard, trace: bool) -> None:
-        self.device, self._steps = device, steps
+    def __init__(
+        self, device: D, driver: Device, steps: StepPolicy, policy: Policy, log: RunLog, guard: Guard, trace: bool
+    ) -> None:
+        """`driver` is the device with whatever sight has been added to it."""
+        self.device, self._steps, self._understood = device, steps, ""
         self._policy, self._log, self._guard, self._redact = policy, log, guard, guard.redact
-        self._actor = Actor(device, log, guard)
+        self._actor = Actor(driver, log, guard, guard.only_plans)
         self._actor.traces = trace
         self._record_to: Path | None = None
         self._turn = threading.RLock()
@@ -67,6 +71,15 @@ class Session(Generic[D]):
     def do(self, task: str, *, last: bool = False) -> Result:
         """Carry out a sentence, or steps on separate lines. If nothing follows, no question may be left open."""
         return self._run(split_task(task), "do", last)
+
+    def do_shown(self, *, last: bool = False) -> Result:
+        """Find the task that is written on the screen, and carry it out. Its actions count as a model's."""
+        with self._turn, self.delegate(""):
+            with self._call(Scope(whole=True)):
+                shown, before = self._policy.task_on(self._actor, self._guard.only_plans), self._actor.usage
+                self._actor.record("understood", {"text": shown.text, "steps": shown.steps})
+            result = self._run(shown.steps, "do", last, self._redact(shown.text))
+            return replace(result, usage=before + result.usage)
 
     def check(self, claim: str) -> Result:
         """Raise CheckFailed unless the screen bears the claim out. Acts on nothing."""
@@ -95,19 +108,26 @@ class Session(Generic[D]):
             return self._redact(paging.collect(title, names, policy, actor))
 
         with self._call(Scope(whole=True)):
-            return structure.read_structure(what, shape, structure.Source(ask, rows, actor.look().language))
+            screen = actor.look()
+            screen = actor.look(scan=True) if screen.partial else screen
+            return structure.read_structure(what, shape, structure.Source(ask, rows, screen.language))
 
     def look(self, *, whole: bool = False) -> Screen:
         """The viewport, or the whole page."""
         with self._call(Scope(whole)):
-            return self._redact(self._actor.look())
+            screen = self._actor.look()
+            return self._redact(self._actor.look(scan=True) if whole and screen.partial else screen)
 
     def find(self, text: str) -> list[Match]:
         """Rank the page's elements for a description or a step, best first. Acts on nothing."""
         if not text.strip():
             raise BadInput('The description is empty. Give one such as "the Save button".')
         with self._call(Scope(True, search_terms(text))):
-            return self._redact(self._policy.rank(self._actor.expand(text), self._actor.look()))
+            text, screen = self._actor.expand(text), self._actor.look()
+            matches = self._policy.rank(text, screen)
+            if screen.rewards_scan and not (matches and matches[0].confidence >= SURE):
+                matches = self._policy.rank(text, self._actor.look(scan=True))
+            return self._redact(matches)
 
     def act(self, action: str | Action) -> Step:
         """Make one exact action, such as `click b` or `type c "Ada"`."""
@@ -186,12 +206,14 @@ class Session(Generic[D]):
             self._record_to = None
         self.close()
 
-    def _run(self, steps: Sequence[str], mode: Mode, last: bool = False) -> Result:
+    def _run(self, steps: Sequence[str], mode: Mode, last: bool = False, understood: str = "") -> Result:
         with self._call(Scope(), steps):
+            self._understood = understood
             answer = self._carry_out(steps, mode)
             if last and (screen := self._actor.look()).prompt not in ("", "alert"):
                 raise NeedsPerson(f'The page asks {quote(screen.elements[0].name)}. Add a step such as "Confirm".')
-            return self._result("done", self._redact(answer))
+            is_plan = self._guard.only_plans and any(step.answer is None for step in self._actor.steps)
+            return self._result(PLANNED if is_plan else "done", self._redact(answer))
 
     def _carry_out(self, steps: Sequence[str], mode: Mode) -> str | None:
         self._preview(steps, mode)
@@ -217,18 +239,20 @@ class Session(Generic[D]):
 
     def _result(self, status: str, answer: str | None) -> Result:
         actor = self._actor
-        return Result(status, answer, tuple(actor.steps), self.log, actor.usage, time.monotonic() - self._began)
+        seconds = time.monotonic() - self._began
+        return Result(status, answer, tuple(actor.steps), self.log, actor.usage, seconds, understood=self._understood)
 
     @contextlib.contextmanager
     def _call(self, scope: Scope, task: Sequence[str] = ()) -> Iterator[None]:
         with self._turn:
             self._actor.begin(scope, task)
+            self._understood = ""
             self._status, self._guard.cancelled, self._began = "failed", False, time.monotonic()
             if self._guard.delegated is None:
                 self._guard.limits.restart()
             try:
                 yield
-                self._status = "done"
+                self._status = PLANNED if any(step.outcome == PLANNED for step in self._actor.steps) else "done"
             except KeyboardInterrupt:
                 self._status = "interrupted"
                 raise

@@ -1,4 +1,4 @@
-"""Capture screens, print one, or rebuild the step model."""
+"""Capture screens, print one, or rebuild the step model or the networks that read pixels."""
 
 import argparse
 import os
@@ -8,6 +8,7 @@ from deftly.models.step_model import WEIGHTS
 from deftly.training import captures
 
 UPDATES = 6000
+VISION_UPDATES = {"detector": 12000, "icons": 3500, "scripts": 1500}
 # The ranker is first trained without these apps, to measure it on apps that it hasn't seen.
 MEASURED_APPS = ("roundup", "sqladmin", "tabler-classic", "django-unfold")
 
@@ -34,6 +35,21 @@ def build(data: Path, public: Path, work: Path, out: Path) -> None:
     ranker.export(ranker.train([case for _, case in cases]), cases[0][1].features.shape[1], out)
 
 
+def build_vision(apps: Path, work: Path, out: Path, only: list[str]) -> None:
+    """Each part goes on from its checkpoint."""
+    from deftly.training.vision import detector, icons, scripts, shots
+
+    out.mkdir(parents=True, exist_ok=True)
+    taken = shots.load(work / "shots", held_out=False)
+    parts = {
+        "detector": lambda updates: detector.train(taken, updates, work, out),
+        "icons": lambda updates: icons.train(apps.with_name("icons.json"), updates, work, out),
+        "scripts": lambda updates: scripts.train(taken, updates, work, out),
+    }
+    for name in only:
+        parts[name](VISION_UPDATES[name])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m deftly.training", description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("training"), help="the repository's training folder")
@@ -44,12 +60,26 @@ def main() -> None:
     rebuild.add_argument("public", type=Path, help="folder that holds screen-annotation and uibert-refexp")
     rebuild.add_argument("--work", type=Path, default=Path("build/training"), help="for checkpoints")
     rebuild.add_argument("--out", type=Path, default=WEIGHTS)
+    shoot, vision = commands.add_parser("shoot"), commands.add_parser("vision")
+    for command in (shoot, vision):
+        command.add_argument("apps", type=Path, help="the apps.json that serve.py writes")
+        command.add_argument(
+            "--work", type=Path, default=Path("build/training"), help="for screenshots and checkpoints"
+        )
+    vision.add_argument("--out", type=Path, default=WEIGHTS.parents[1] / "vision" / "weights")
+    vision.add_argument("--only", nargs="+", choices=VISION_UPDATES, default=[*VISION_UPDATES])
     options = parser.parse_args()
     os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     if options.command == "capture":
         from deftly.training.capture import capture
 
         capture(options.apps, options.data / "screens")
+    elif options.command == "shoot":
+        from deftly.training.vision.browsing import shoot as take_shots
+
+        take_shots(options.apps, options.work / "shots")
+    elif options.command == "vision":
+        build_vision(options.apps, options.work, options.out, options.only)
     elif options.command == "sheet":
         from deftly.training.sheets import sheet
 

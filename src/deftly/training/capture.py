@@ -29,6 +29,8 @@ _HARMFUL = re.compile(r"delete|remove|drop|truncate|log ?out|sign ?out|retire|pa
 def capture(apps_file: Path, out: Path) -> None:
     out.mkdir(exist_ok=True)
     for app in json.loads(apps_file.read_text("utf-8")):
+        if not app["steps"]:
+            continue
         with contextlib.closing(BrowserDevice()) as device:
             screens = {_content(screen): screen for screen in _visit(device, app, random.Random(app["name"]))}
         kept = [screen for screen in screens.values() if 3 <= len(screen.elements) <= LARGEST_SCREEN]
@@ -40,9 +42,13 @@ def _content(screen: Screen) -> frozenset[str]:
     return frozenset(element.name for element in screen.elements)
 
 
-def _visit(device: BrowserDevice, app: dict[str, Any], rng: random.Random) -> Iterator[Screen]:
+def stay_on_loopback(device: BrowserDevice) -> None:
     outside = re.compile(r"^https?://(?!127\.0\.0\.1[:/])")
     device.with_page(lambda page: page.route(outside, lambda route: route.abort()))
+
+
+def _visit(device: BrowserDevice, app: dict[str, Any], rng: random.Random) -> Iterator[Screen]:
+    stay_on_loopback(device)
     if login := app["login"]:
         yield device.perform(Navigate(login["url"]), WHOLE).after
 

@@ -4,10 +4,11 @@ import asyncio
 import atexit
 import base64
 import contextlib
+import io
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page
@@ -27,6 +28,9 @@ from deftly.devices.browser.reading import Reader
 from deftly.devices.browser.settling import SETTLE_SECONDS, Outcome, Settling
 from deftly.devices.browser.tab import Interrupted, Tab
 from deftly.devices.browser.tabs import Tabs
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 T = TypeVar("T")
 # Long enough for a large download.
@@ -62,8 +66,10 @@ class BrowserDevice:
     def perform(self, action: Action, scope: Scope, seconds: float | None = None) -> Effect:
         return self._run(lambda: self._perform(action, scope), seconds or ACTION_SECONDS)
 
-    def screenshot(self) -> bytes:
-        return self._run(self._screenshot)
+    def screenshot(self) -> "Image":
+        from PIL import Image
+
+        return Image.open(io.BytesIO(self._run(self._screenshot))).convert("RGB")
 
     def await_change(self, seconds: float, *, only_if_busy: bool) -> bool:
         return self._run(lambda: self._await_change(seconds, only_if_busy), ANSWER_SECONDS + seconds)

@@ -10,7 +10,18 @@ from playwright.async_api import Error as PlaywrightError
 
 from deftly.data.errors import ActionFailed, Covered, StaleRef
 
-READER_SCRIPTS = ("names", "shadows", "clickable", "groups", "walk", "activity", "reader", "scrolling", "hands")
+READER_SCRIPTS = (
+    "names",
+    "shadows",
+    "clickable",
+    "groups",
+    "colours",
+    "walk",
+    "activity",
+    "reader",
+    "scrolling",
+    "hands",
+)
 _LOST_DOCUMENT = (
     "Cannot find context",
     "context was destroyed",

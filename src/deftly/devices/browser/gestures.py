@@ -1,6 +1,7 @@
 """Carry out each action on a tab, with real input events wherever the browser takes them."""
 
 import asyncio
+import contextlib
 import re
 import time
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any
 from deftly.data import actions
 from deftly.data.actions import Action
 from deftly.data.errors import ActionFailed, BadInput
-from deftly.data.keys import chord
+from deftly.data.keys import chord, modifiers
 from deftly.devices.browser import pointer
 from deftly.devices.browser.frames import Frame
 from deftly.devices.browser.pointer import Point
@@ -49,8 +50,16 @@ class Gesture:
         match action:
             case actions.Click() | actions.Check() | actions.Uncheck():
                 await pointer.click(cdp, self.point)
-            case actions.ClickAt(x, y):
-                await pointer.click(cdp, Point(x=int(x), y=int(y)))
+            case actions.ClickAt(x, y, button, count, keys):
+                await pointer.click(cdp, Point(x=int(x), y=int(y)), button, int(count), modifiers(keys))
+            case actions.HoverAt(x, y):
+                await pointer.hover(cdp, Point(x=int(x), y=int(y)))
+            case actions.ScrollAt(x, y, across, down, keys):
+                await pointer.wheel(cdp, Point(x=int(x), y=int(y)), int(across), int(down), modifiers(keys))
+            case actions.DragAt(_, keys):
+                await self._drag_along(action.points, modifiers(keys))
+            case actions.Write(text, over):
+                await self._write(text, bool(over))
             case actions.DoubleClick():
                 await pointer.click(cdp, self.point, count=2)
             case actions.RightClick():
@@ -112,6 +121,26 @@ class Gesture:
             # Input masks take one key at a time.
             await self._call("focus", ref=ref, selectAll=True)
             await keyboard.type(text)
+
+    async def _write(self, text: str, is_over_all: bool) -> None:
+        keyboard = self.tab.page.keyboard
+        if is_over_all:
+            await keyboard.press("ControlOrMeta+a")
+        if is_over_all and not text:
+            await keyboard.press("Delete")
+        await (keyboard.type if len(text) <= LONGEST_KEYED_TEXT else keyboard.insert_text)(text)
+
+    async def _drag_along(self, points: list[tuple[int, int]], keys: list[str]) -> None:
+        mouse, keyboard = self.tab.page.mouse, self.tab.page.keyboard
+        async with contextlib.AsyncExitStack() as held:
+            for key in keys:
+                await keyboard.down(key)
+                held.push_async_callback(keyboard.up, key)
+            await mouse.move(*points[0])
+            await mouse.down()
+            held.push_async_callback(mouse.up)
+            for point in points[1:]:
+                await mouse.move(*point, steps=DRAG_MOVES)
 
     async def _upload(self, path: str, ref: str) -> None:
         tab = self.tab

@@ -8,6 +8,8 @@ from typing import Any
 
 from deftly.contracts.device import Scope
 from deftly.contracts.labels import label_fields
+from deftly.contracts.splicing import spliced
+from deftly.data.colours import Colour
 from deftly.data.errors import StaleRef
 from deftly.data.screen import Box, Element, Group, Region, Screen
 from deftly.devices.browser.frames import DocumentGone, Frame
@@ -62,13 +64,20 @@ def _states(*names: str) -> frozenset[str]:
     return frozenset(names)
 
 
+@lru_cache(maxsize=1024)
+def _colour(packed: int) -> Colour:
+    return packed >> 16, packed >> 8 & 255, packed & 255
+
+
 def _screen(report: dict[str, Any], whole: bool, framed: bool) -> Screen:
     site = report["site"] if framed else ""
 
     def elements(rows: list[list[Any]]) -> list[Element]:
         return [
-            Element(ref, role, name, value, Box(*box), _states(*states), hint, tuple(options), effect, site)
-            for ref, role, name, value, box, states, hint, options, effect in rows
+            Element(
+                ref, role, name, value, Box(*box), _states(*states), hint, tuple(options), effect, site, _colour(colour)
+            )
+            for ref, role, name, value, box, states, hint, options, effect, colour in rows
         ]
 
     return Screen(
@@ -82,6 +91,7 @@ def _screen(report: dict[str, Any], whole: bool, framed: bool) -> Screen:
         covered=tuple(elements(report["covered"])),
         regions=tuple(Region(*region) for region in report["regions"]),
         language=report["language"],
+        partial=report["partial"],
     )
 
 
@@ -112,25 +122,4 @@ def _spliced(outer: Screen, ref: str, inner: Screen | None) -> Screen:
         return replace(outer, covered=(*(each for each in outer.covered if each.ref != ref), *hidden))
     if inner is None:
         return replace(outer.without({ref}), beyond=(*outer.beyond, "a frame could not be read"))
-    at, count, title = outer.places[ref], len(inner.elements), outer.elements[outer.places[ref]].name
-    # An editor that is a whole frame goes by the frame's title.
-    named = (replace(each, name=each.name or title) if each.role == "textbox" else each for each in inner.elements)
-    groups = [replace(group, start=group.start + at, end=group.end + at) for group in inner.groups]
-    groups.append(Group("section", at, at + count, title or inner.title))
-    for group in outer.groups:
-        groups.append(
-            replace(
-                group,
-                start=group.start + (count - 1) * (group.start > at),
-                end=group.end + (count - 1) * (group.end > at),
-            )
-        )
-    first = inner.elements[0].ref if inner.elements else ref
-    return replace(
-        outer,
-        elements=(*outer.elements[:at], *named, *outer.elements[at + 1 :]),
-        groups=tuple(group for group in groups if group.span),
-        covered=outer.covered + inner.covered,
-        beyond=(*outer.beyond, *(f"the frame of {first}: {note}" for note in inner.beyond)),
-        regions=outer.regions + inner.regions,
-    )
+    return spliced(outer, ref, inner, "frame")

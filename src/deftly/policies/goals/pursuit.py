@@ -67,6 +67,7 @@ class Pursuit:
         idle = 0
         while True:
             screen, made, facts = self._hands.look(), len(self._made), [*self._facts]
+            screen = self._hands.look(scan=True) if screen.partial else screen
             choices = ("done", "fail", *(("none", *VERBS) if self._mode == "do" else ()))
             advice = self._consult(self._planner, "planner", _ASKS[self._mode], choices, screen)
             self._problem = ""
@@ -82,6 +83,18 @@ class Pursuit:
             if idle >= MOST_IDLE_ROUNDS:
                 cause = f"The model made no headway in {idle} tries. {self._problem}".strip()
                 raise Unverified(cause) if advice.action == "done" else Stuck(cause)
+
+    def outline(self) -> str | None:
+        """On a saved picture, plan once, as far as the picture shows."""
+        ask = "This is a still picture. Plan only what can be done on it, with no check."
+        advice = self._consult(self._planner, "planner", ask, ("done", "fail", "none", *VERBS), self._hands.look())
+        if advice.action == "done" and self._is_proven(advice):
+            return self._reflector.answer_in(advice)
+        if advice.action not in ("done", "fail") and self._begin(advice, "planner"):
+            self._follow(deque(advice.steps), None)
+        if not self._made:
+            raise Unsure(f"The model planned nothing that the picture shows. {self._problem or quote(advice.reason)}")
+        return None
 
     def _follow(self, plan: deque[str], seen: Screen | None) -> str | bool:
         """The answer, or True, if the plan ends with the goal seen to be met. Otherwise False."""

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, fields
-from typing import Any
+from typing import Any, get_args
 
 from deftly.data import actions
 from deftly.data.actions import ACTIONS, Action
@@ -28,7 +28,7 @@ What is the total of order 7? Then add the step: done
 Leave unused fields empty. Copy any {name} as it is. Do only what the goal asks."""
 VERDICTS = ("worked", "no_effect", "wrong", "none")
 # Actions that only the step model has use for.
-_UNOFFERED = (actions.Reveal, actions.Seek, actions.Extract, actions.Forward, actions.ClickAt)
+_UNOFFERED = (actions.Reveal, actions.Seek, actions.Extract, actions.Forward, *get_args(actions.Raw))
 VERBS = tuple(verb for verb, kind in ACTIONS.items() if kind not in _UNOFFERED)
 MOST_STEPS = 30
 

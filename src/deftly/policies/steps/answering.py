@@ -39,6 +39,8 @@ def answer(scene: Scene, clause: Clause) -> str:
     element = scene.find(replace(scene.query(clause), want="read")).element
     if "password" in element.states:
         raise Unsure("A password is never read out.")
+    if "unread" in element.states:
+        raise Unsure("Its text can't be read.")
     return value_of(element, clause.target)
 
 
@@ -67,6 +69,7 @@ def value_of(element: Element, label: str) -> str:
 
 def count(scene: Scene, clause: Clause) -> int:
     """The number that the page states or, failing that, the rows of its list."""
+    scene.require_all()
     layout = scene.layout
     nouns = [word for word in lexicon.specific(clause.target) if word not in _SHOWN_WORDS]
     conditions = [*clause.values, *clause.states]

@@ -62,8 +62,14 @@ def check(scene: Scene, clause: Clause) -> None:
     if not wanted and scene.hands.await_change(0, only_if_busy=True):
         scene.refresh()
     name = " ".join(clause.contexts) if lexicon.specific(" ".join(clause.contexts)) else clause.value or clause.target
+    if not wanted or clause.numbers or clause.positions:
+        scene.require_all()
+    elif scene.screen.partial and not holds():
+        scene.scan()
     if not waits and (not wanted or not holds()):
         scene.seek(name)
+    if not wanted and (unread := next((note for note in scene.screen.beyond if "text not read" in note), "")):
+        raise Unsure(f"It can't be told: {unread}.")
     fault = next((note for note in scene.screen.beyond if note.startswith("the server answered")), "")
     if fault and not wanted:
         raise Unsure(f"It can't be told: {fault}.")

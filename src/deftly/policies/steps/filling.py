@@ -174,6 +174,7 @@ def _next_button(scene: Scene, field: Element) -> Element | None:
 def submit(scene: Scene, clause: Clause, values: Sequence[Clause]) -> None:
     """Open the form if it isn't open, fill it and send it."""
     if not scene.rank(scene.query(clause)).sure:
+        scene.scan()
         scene.uncover(scene.query(clause))
     named = scene.patiently(lambda: scene.rank(scene.query(clause)).sure or _is_about(scene, clause))
     if isinstance(named, Match) and not _sends(scene, named.element, values):

@@ -19,7 +19,6 @@ from deftly.policies.steps.scene import Scene
 
 _FOLDING = {"expand": "expanded", "unfold": "expanded", "collapse": "collapsed", "fold": "collapsed"}
 _OPENING = frozenset({"edit", "view", "show", "change", "modify", "inspect"})
-_BACKING_OUT = frozenset({"cancel", "close", "no", "keep", "back", "dismiss"})
 _DIRECTIONS = {"end": "bottom", "foot": "bottom", "start": "top", "beginning": "top"}
 
 
@@ -109,7 +108,9 @@ def _agreeing_button(scene: Scene, clause: Clause) -> Element | None:
     if literal(clause.target)[:1] != ("confirm",) or not scene.screen.covered or scene.rank(scene.query(clause)).sure:
         return None
     buttons = [each for each in scene.screen.elements if each.role == "button" and each.ref in scene.memory.opened]
-    agreeing = [each for each in buttons if each.name not in CROSSES and not _BACKING_OUT & set(literal(each.name))]
+    agreeing = [
+        each for each in buttons if each.name not in CROSSES and not lexicon.BACKING_OUT & set(literal(each.name))
+    ]
     return agreeing[0] if len(agreeing) == 1 < len(buttons) else None
 
 

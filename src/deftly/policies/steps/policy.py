@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 from deftly.contracts.changes import quote
-from deftly.contracts.policy import Hands, Kind, Mode
+from deftly.contracts.policy import Hands, Kind, Mode, Shown
 from deftly.data import actions
 from deftly.data.errors import ActionFailed, BadInput, StaleRef, Unsure
 from deftly.data.recordings import Target
-from deftly.data.results import Match, Step
+from deftly.data.results import PLANNED, Match, Step
 from deftly.data.screen import FIELD_ROLES, Element, Screen
 from deftly.data.text import find_run, literal
 from deftly.models import lexicon
@@ -18,7 +18,7 @@ from deftly.models.clauses import PARTS, Clause
 from deftly.models.layout import Layout
 from deftly.models.query import Query, query_of
 from deftly.models.step_model import StepModel, shared_model
-from deftly.policies.steps import answering, browsing, checking, filling, pointing, targets
+from deftly.policies.steps import answering, browsing, checking, filling, instructions, pointing, targets
 from deftly.policies.steps.messages import reports_done, tone_of, wanted_tones
 from deftly.policies.steps.reading import is_bare_statement, is_claim, is_plainly_a_step, read_step, says_how
 from deftly.policies.steps.scene import Memory, Scene
@@ -74,6 +74,8 @@ class StepPolicy:
         while clauses:
             clause, made = self._take(scene, clauses, mode), len(scene.steps)
             before = scene.screen
+            if _looks(clause) and any(step.outcome == PLANNED for step in hands.steps):
+                raise Unsure("A picture can't show what follows an action, so this can't be told.")
             if action := browsing.tab_action(scene, clause):
                 scene.act(action)
             elif clause.verb == "submit":
@@ -118,6 +120,12 @@ class StepPolicy:
 
     def take_up(self, step: str, mode: Mode, hands: Hands) -> str | None:
         raise Unsure("It needs planning. Name a model with --model.")
+
+    def task_on(self, hands: Hands, may_lack_values: bool) -> Shown:
+        scene = self.scene(hands)
+        if any("opaque" in each.states for each in scene.screen.elements):
+            scene.scan()
+        return instructions.task_on(scene, hands.names, may_lack_values)
 
     def look_again(self, step: str, mode: Mode, nth: int, count: int, about: str, hands: Hands) -> str | None:
         """Only the step's nth check or question, since a recording holds its actions."""

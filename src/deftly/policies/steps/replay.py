@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 
 from deftly.contracts.changes import quote
-from deftly.contracts.policy import Hands, Mode, Policy
+from deftly.contracts.policy import Hands, Mode, Policy, Shown
 from deftly.data.actions import Action
 from deftly.data.errors import ActionFailed, StaleRef, Unsure, Unverified
 from deftly.data.recordings import STEP_KINDS, Entry, Expect, Item, Move, Recording, Say, Target
@@ -66,6 +66,9 @@ class ReplayPolicy:
     def take_up(self, step: str, mode: Mode, hands: Hands) -> str | None:
         return self._live.take_up(step, mode, hands)
 
+    def task_on(self, hands: Hands, may_lack_values: bool) -> Shown:
+        return self._live.task_on(hands, may_lack_values)
+
     def perform(self, action: Action, hands: Hands) -> Step:
         return self._live.perform(action, hands)
 
@@ -92,7 +95,7 @@ class ReplayPolicy:
         """The session's variables outrank the recording's values."""
 
         def filled(found: re.Match[str]) -> str:
-            if hands.is_defined(found[1]) or found[1] not in self._values:
+            if found[1] in hands.names or found[1] not in self._values:
                 return found[0] if to_type else hands.expand(found[0])
             return hands.as_plain_text(self._values[found[1]]) if to_type else self._values[found[1]]
 
@@ -170,7 +173,7 @@ class ReplayPolicy:
             scene.adopt(last.screen)
         if scene.patiently(lambda: any(_alike(text, wanted) for text in seen())):
             return
-        is_varied = any(map(hands.is_defined, self._recording.values))
+        is_varied = any(name in hands.names for name in self._recording.values)
         moved = last is not None and any(change.startswith("now at") for change in last.changes)
         came = seen()
         is_other = bool(came) and expect.kind == "message" and not same_outcome(wanted, came[0])

@@ -40,6 +40,8 @@ class Memory:
     choosing: bool = False
     # The words of what was last acted on. "Delete" may be answered by a dialog's "Yes".
     pressed: tuple[str, ...] = ()
+    # Text on the screen that is the task, and so is not its target.
+    instruction: str = ""
 
 
 def is_query(element: Element) -> bool:
@@ -52,6 +54,7 @@ class Scene:
         self.steps: list[Step] = []
         self._screen: Screen | None = None
         self._layout: Layout | None = None
+        self._scanned_after = -1
 
     @property
     def screen(self) -> Screen:
@@ -66,6 +69,20 @@ class Scene:
 
     def refresh(self) -> None:
         self._screen = None
+
+    def scan(self) -> bool:
+        """Read what takes longer, if there is any and it has not been read since the last action."""
+        if self._scanned_after == len(self.steps) or self.screen.prompt or not self.screen.rewards_scan:
+            return False
+        self._scanned_after, self._screen = len(self.steps), self.hands.look(scan=True)
+        return True
+
+    def require_all(self) -> None:
+        """What is absent, last or counted can't be told from a part of the screen."""
+        if self.screen.partial:
+            self.scan()
+        if self.screen.partial:
+            raise Unsure("It can't be told: the screen goes on too far to be read whole.")
 
     def adopt(self, screen: Screen) -> None:
         self._screen = screen
@@ -116,9 +133,17 @@ class Scene:
         echoes = [
             each for each in self.screen.elements if each.value and is_query(each) and said & set(stems(each.value))
         ]
-        if query.want != "click" or not echoes or said & {"filter", "search"}:
+        echoes *= query.want == "click" and not said & {"filter", "search"}
+        if not echoes and not self.memory.instruction:
             return self.layout
-        blanked = (replace(each, value="") if each in echoes else each for each in self.screen.elements)
+        blanked = (
+            replace(each, value="")
+            if each in echoes
+            else replace(each, name="")
+            if each.name == self.memory.instruction
+            else each
+            for each in self.screen.elements
+        )
         return Layout(replace(self.screen, elements=tuple(blanked)))
 
     def _named_at_length(self, said: tuple[str, ...], ranking: Ranking) -> Match | None:
@@ -137,7 +162,11 @@ class Scene:
 
     def find(self, query: Query) -> Match:
         """The element meant, or Unsure."""
+        if query.position and self.screen.partial:
+            self.scan()
         match = self.rank(query).sure
+        if not match and self.scan():
+            match = self.rank(query).sure
         if not match and (
             self.uncover(query) or self.seek(query.context if lexicon.specific(query.context) else query.target)
         ):

@@ -53,6 +53,8 @@ def relocate(scene: Scene, target: Target) -> tuple[Element, bool]:
     element = exact()
     if element is None and scene.screen.covered:
         element = exact() if scene.uncover(query, until=exact) else None
+    if element is None and scene.scan():
+        element = exact()
     if element is None and scene.seek(target.row.replace(" | ", " ") or target.name):
         element = exact()
     if element := element or scene.patiently(exact):

@@ -50,6 +50,8 @@ class Risk(NamedTuple):
 
 def risk_of(action: Action, element: Element | None, screen: Screen) -> Risk | None:
     focused = element or next((each for each in screen.elements if "focused" in each.states), None)
+    if isinstance(action, actions.Write) and "\n" in action.text:
+        action = actions.Press("Enter")
     if isinstance(action, actions.Press):
         keys = {chord(each).rpartition("+")[2] for each in action.keys.split(", ")}
         if keys & {"Delete", "Backspace"} and not (focused and focused.role in FIELD_ROLES):

@@ -40,7 +40,7 @@ class Guard:
         self.cancelled = self._confined = False
         # Folders from which a model or a recording may upload a file that the user didn't name.
         self.upload_folders: tuple[Path, ...] = ()
-        self.replays = False
+        self.replays = self.only_plans = False
         # `hide` masks named secrets, which no policy may see. `redact` also masks passwords written in steps.
         self.hide, self.redact = Redactor(), Redactor()
         for name, secret in placeholders.secrets.items():
@@ -101,6 +101,8 @@ class Guard:
                 return replace(action, path=str(self._named_file(fill(path))))
             case actions.Select(_, option):
                 return replace(action, option=fill(option))
+            case actions.Write(text):
+                return replace(action, text=fill(text))
             case actions.Wait(text):
                 return actions.Wait(fill(text))
         return action
@@ -122,7 +124,7 @@ class Guard:
         from deftly.session.guards.consent import is_asked, risk_of
 
         risk = risk_of(action, element, screen)
-        if risk is None or is_asked(risk, task):
+        if risk is None or is_asked(risk, task) or self.only_plans:
             return
         what = f"A model chose {quote(risk.label)}{f' in {quote(risk.row)}' * bool(risk.row)}, which is hard to undo"
         unasked = ", and the task didn't ask for it" * bool(task)

@@ -62,8 +62,9 @@ class Placeholders:
     def for_typing(self, text: str, site: str, start: str) -> str:
         for escaped, name in _PLACEHOLDER.findall(text):
             if not escaped and name in self.secrets:
-                hosts = self._hosts.get(name)
-                if not (any(host.matches(site) for host in hosts) if hosts else same_site(site, start)):
+                # A screen that is no web page has no site.
+                hosts, is_home = self._hosts.get(name), not site or same_site(site, start)
+                if not (any(host.matches(site) for host in hosts) if hosts else is_home):
                     home = " or ".join(host.name for host in hosts) if hosts else "the site where the run started"
                     raise Blocked(
                         f"{{{name}}} is only for {home}. To use it on another host, give --secret {name}@HOST."

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from deftly.contracts.changes import quote
 from deftly.contracts.options import matching_options
-from deftly.data.actions import Action, Click, Press, Seek, Type
+from deftly.data.actions import Action, Click, Press, Seek, Type, Write
 from deftly.data.errors import ActionFailed, Unsure
 from deftly.data.results import Step
 from deftly.data.screen import TYPED_ROLES, Element, Screen
@@ -26,6 +26,11 @@ def choose(field: Element, value: str, before: Screen, act: Act) -> str:
     """Returns the option's full name."""
     screen = before if "expanded" in field.states and _offered(before, None) else act(Click(field.ref)).screen
     options = _offered(screen, before)
+    if "seen" in field.states and field.role == "select" and len(options) < 2:
+        # A browser draws its own list outside the page's picture. Typing picks from it.
+        act(Write(value))
+        act(Press("Enter"))
+        return value
     box = None
     if not any(option.name.casefold() == value.casefold() for option in options):
         box = _filter_box(field, screen) if not matching_options(value, [option.name for option in options]) else None

@@ -133,7 +133,7 @@ function describe(node, role, labels) {
   const path = node.localName === "a" ? node.pathname?.split("/").filter(Boolean).pop() : "";
   const markup = wordsOf(`${node.id} ${classesOf(node).split(/\s+/).slice(-2).join(" ")}`).slice(0, 40);
   const name = said || text || icon || wordsOf(path).slice(0, 30) || markup;
-  return [name, hintOf(name, text, icon, said || icon ? "" : markup), "icon"];
+  return [name, hintOf(name, text, icon, said || icon ? "" : markup), said || text || icon ? "icon" : "icon wordless"];
 }
 
 const hintOf = (name, ...more) => [...new Set(more)].filter((hint) => hint && hint.toLowerCase() !== name.toLowerCase()).join("; ").slice(0, 120);

@@ -140,7 +140,7 @@ function read({ whole, terms, counters }) {
   for (const [ref, entry] of entriesByRef) if (!entry.node.isConnected) entriesByRef.delete(ref);
   const [elements, covered, places, messages, rows, owners] = [[], [], [], [], new Map(), new Map()];
   const frames = {};
-  const pack = ({ ref, role, name, value, box, seen, states, hint, options, effect }) => [ref, role, name, value, [box.left, box.top, box.right, box.bottom].map(Math.round), seen ? states : [...states, "offscreen"], hint, options ?? [], effect ?? ""];
+  const pack = ({ ref, role, name, value, box, seen, states, hint, options, effect, colour }) => [ref, role, name, value, [box.left, box.top, box.right, box.bottom].map(Math.round), seen ? states : [...states, "offscreen"], hint, options ?? [], effect ?? "", colour];
   for (const entry of walk.found) {
     places.push(elements.length);
     entry.name = squeeze(entry.name);
@@ -149,6 +149,7 @@ function read({ whole, terms, counters }) {
     if (isLabel || isChoice || (!entry.name && PASSIVE_ROLES.has(entry.role) && entry.role !== "frame") || !(whole || entry.seen)) continue;
     entry.ref = refOf(entry, counters, rows);
     entry.effect = effectOf(entry, owners);
+    entry.colour = colourOf(entry.face ?? elementOf(entry), !entry.parent);
     if (activity.isRestless(elementOf(entry))) entry.states.push("restless");
     if (entry.role === "frame") frames[entry.ref] = { ...placeOfFrame(entry.node), view: entry.seen };
     const bubble = validationMessage(walk, entry);
@@ -158,5 +159,5 @@ function read({ whole, terms, counters }) {
   places.push(elements.length);
   const groups = walk.groups.map(([kind, start, end, ...rest]) => [kind, places[start], places[end], ...rest]).filter(([, start, end]) => end > start);
   activity.markRead(`${whole} ${terms}`, walk.found.filter((entry) => FIELD_ROLES.has(entry.role)).map((entry) => entry.node));
-  return { elements, covered, groups: [...messages, ...groups], title: squeeze(document.title), url: location.href, size: [innerWidth, innerHeight], beyond: extentNotes(walk, whole), regions: whole ? regionsOf(walk) : [], language: document.documentElement.lang, site: origin, frames, suspects: suspects.length, counters };
+  return { elements, covered, groups: [...messages, ...groups], title: squeeze(document.title), url: location.href, size: [innerWidth, innerHeight], beyond: extentNotes(walk, whole), regions: whole ? regionsOf(walk) : [], language: document.documentElement.lang, site: origin, frames, partial: walk.hasCanvas, suspects: suspects.length, counters };
 }

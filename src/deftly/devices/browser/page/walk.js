@@ -6,6 +6,7 @@ const LONG_LIST = 400;
 const LIST_ENDS = 25;
 const LIST_MATCHES = 60;
 const LONG_TEXT = 700;
+const SMALLEST_CANVAS = 60;
 const ELEMENT_LIMIT = 30000;
 const ANYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 
@@ -28,6 +29,7 @@ class Walk {
     this.columns = new Map();
     this.range = document.createRange();
     this.run = null;
+    this.hasCanvas = false;
     dispatchEvent(new Event("deftly:listeners"));
     const page = { ...ANYWHERE, top: -scrollY, left: document.dir === "rtl" ? -Infinity : -scrollX };
     // `reach` is where a person can scroll to; `view` is what they see now.
@@ -55,7 +57,7 @@ class Walk {
     const pointer = !role && !outer.pointer && tag !== "label" && tag !== "body" && answersClicks(node, style, box, place.delegated);
     if (tag === "iframe" || tag === "frame") return this.frame(node, style, box, place);
     if (!shadowOf(node)) suspectShadow(node, tag, box);
-    if (pointer && this.isSmallControl(node, box) && this.control(node, "button", style, box, place)) return;
+    if (pointer && tag !== "canvas" && this.isSmallControl(node, box) && this.control(node, "button", style, box, place)) return;
     if (PICTURE_TAGS.has(tag) || (tag === "i" && !node.firstChild)) return this.picture(node, style, box, place);
     if (style.contentVisibility === "hidden") return;
     const heading = /^(h[1-6]|legend|caption)$/.test(tag) || node.getAttribute("role") === "heading";
@@ -202,6 +204,10 @@ class Walk {
     if (place.faded || style.visibility !== "visible") return;
     const name = squeeze(node.getAttribute("alt") || node.getAttribute("aria-label") || node.querySelector(":scope>title")?.textContent) || tooltipOf(node);
     // An unnamed icon matters where it is a cell's whole value, such as a tick.
+    if (node.localName === "canvas" && Math.min(box.width, box.height) >= SMALLEST_CANVAS) {
+      if (this.add(node, "image", name || "canvas", box, place, { states: ["opaque"] })) Object.assign(this, { run: null, hasCanvas: true });
+      return;
+    }
     const said = name || (node.closest("td")?.textContent.trim() === "" ? iconName(node) : "");
     if (said && this.add(node, "image", said, box, place)) this.run = null;
     if (node.localName === "svg") for (const text of node.querySelectorAll("text")) this.add(text, "text", text.textContent, text.getBoundingClientRect(), place);
@@ -269,7 +275,7 @@ class Walk {
     const [name, hint, source] = describe(node, role, labels);
     const states = statesOf(node, role);
     const value = valueOf(node, role);
-    Object.assign(entry, { name, hint, states: source ? [...states, source] : states, value: node.type === "password" ? value && "••••" : value });
+    Object.assign(entry, { name, hint, states: source ? [...states, ...source.split(" ")] : states, value: node.type === "password" ? value && "••••" : value });
     if (node.localName === "select") entry.options = Array.from(node.options).filter((option) => !option.disabled && !option.hidden).map((option) => squeeze(option.label));
     if (FIELD_ROLES.has(role)) for (const label of labels) this.usedLabels.add(label);
     return entry;

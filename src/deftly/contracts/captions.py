@@ -1,0 +1,82 @@
+"""Tie fields to their labels by where they lie, for screens that have no order to go by."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from deftly.contracts.geometry import Boxes
+from deftly.data.screen import FIELD_ROLES, TOGGLE_ROLES, Box, Element
+
+LONGEST_LABEL = 70
+_WEAK_NAMES = frozenset({"unnamed", "placeholder"})
+_SECRET = re.compile(r"(?i)pass(word|code|phrase|wort)|\bpin\b|пароль|密码")
+
+
+def captioned(elements: Sequence[Element]) -> list[Element]:
+    """The nearest pairs are tied first, and each text labels one field."""
+    found, places = list(elements), Boxes([each.box for each in elements])
+    fields = [at for at, each in enumerate(elements) if each.role in FIELD_ROLES and each.states & _WEAK_NAMES]
+    tied: set[int] = set()
+    for _, at, near in sorted((cost, at, near) for at in fields for cost, near in _offers(at, elements, places)):
+        if at in tied or near in tied:
+            continue
+        tied |= {at, near}
+        field, label = found[at], found[near]
+        hint = "; ".join(filter(None, (field.name, field.hint)))
+        found[at] = replace(field, name=label.name.strip(":：* "), hint=hint, states=field.states - _WEAK_NAMES)
+        found[near] = replace(label, role="text", states=label.states - {"clickable"} | {"label"})
+    return [_with_secrecy(each) for each in found]
+
+
+def _with_secrecy(field: Element) -> Element:
+    if "seen" in field.states and field.role == "textbox" and _SECRET.search(field.name):
+        return replace(field, value=field.value and "••••", states=field.states | {"password"})
+    return field
+
+
+def _offers(at: int, elements: Sequence[Element], places: Boxes) -> Iterator[tuple[float, int]]:
+    """Each text that may label the field, and how many lines away it is."""
+    field = elements[at]
+    box, is_toggle = field.box, field.role in TOGGLE_ROLES
+    band = Box(-(10**6), box.y0 + 2, 10**6, box.y1 - 2)
+    level = [near for near in places.meeting(band) if near != at and elements[near].role != "image"]
+    lefts = [near for near in level if elements[near].box.x1 <= box.x0 + 4]
+    rights = [near for near in level if elements[near].box.x0 >= box.x1 - 4]
+    # Only the nearest on each side, and what shares its column, since a label doesn't reach across things.
+    left_edge = max((elements[near].box.x0 for near in lefts), default=0)
+    right_edge = min((elements[near].box.x1 for near in rights), default=0)
+    is_column = is_toggle and _is_row_selector(field, elements, places, lefts, rights)
+    for near in (*lefts, *rights, *places.meeting(Box(box.x0, box.y0 - 3 * min(box.height, 24), box.x1, box.y0 + 6))):
+        text = elements[near]
+        if is_column or not _may_label(text, field):
+            continue
+        other, line = text.box, max(min(text.box.height, box.height), 8)
+        bonus = 2 * text.name.endswith((":", "：", "*")) - 0.5 * (text.role != "text")
+        drop = (other.y0 - box.y0) / line / 4
+        if near in rights:
+            if is_toggle and other.x0 < right_edge and (gap := (other.x0 - box.x1) / line) < 2.6:
+                yield gap / 2 + drop - 1 + 3 * text.name.endswith(":"), near
+        elif near in lefts:
+            gap = (box.x0 - other.x1) / line
+            if other.x1 > left_edge and (gap < 14 or (is_toggle and not rights)):
+                yield 1.2 + gap / 8 + drop - bonus + 2 * ("placeholder" in field.states and not bonus), near
+        elif not is_toggle and -2 * line < other.x0 - box.x0 < 1.5 * line and (gap := (box.y0 - other.y1) / line) < 1.5:
+            if "placeholder" not in field.states or (text.role == "text" and gap < 1):
+                yield gap - bonus / 2, near
+
+
+def _may_label(text: Element, field: Element) -> bool:
+    # A label is often taken for a link.
+    roles = ("text", "link", "item", *["heading"] * (field.role in TOGGLE_ROLES))
+    is_notice = any(state.startswith("tone:") for state in text.states) and not text.name.endswith(":")
+    return text.role in roles and len(text.name) <= LONGEST_LABEL and any(map(str.isalpha, text.name)) and not is_notice
+
+
+def _is_row_selector(
+    box: Element, elements: Sequence[Element], places: Boxes, lefts: list[int], rights: list[int]
+) -> bool:
+    """The box that begins a table's row has no label of its own."""
+    cells = [near for near in rights if elements[near].role not in FIELD_ROLES]
+    fellows = places.centred_in(Box(box.box.x0, box.box.y0 - 70, box.box.x1, box.box.y1 + 70))
+    is_in_column = sum(elements[near].role == box.role for near in fellows) > 1
+    return box.role == "checkbox" and is_in_column and len(cells) == len(rights) > 2

@@ -1,0 +1,1 @@
+"""Train the element detector, the icon namer and the script reader."""

@@ -1,0 +1,81 @@
+"""Read what each detection holds: its words, its icon's name and its colours. A crop is read only once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from deftly.data.colours import Colour
+from deftly.data.screen import Box
+from deftly.vision import colours, crops, icons
+from deftly.vision.arrays import Pixels
+from deftly.vision.maps import Detection
+from deftly.vision.ocr import Line, read_lines
+from deftly.vision.recogniser import Reading
+
+T = TypeVar("T")
+REMEMBERED_CROPS = 5000
+# Of a line's height.
+LINE_MARGIN = 0.18
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    kind: str
+    box: Box
+    score: float
+    flag: float
+    colour: Colour = (0, 0, 0)
+    ground: Colour = (0, 0, 0)
+    line: Line = Line(Reading("", 0))  # noqa: RUF009
+    icon: icons.Icon = icons.UNKNOWN
+
+    @property
+    def text(self) -> str:
+        return self.line.reading.text.strip()
+
+
+class _Remembering(Generic[T]):
+    def __init__(self, read: Callable[[list[Pixels]], Sequence[T]]) -> None:
+        self._read = read
+        self._known: dict[tuple[int, int], T] = {}
+
+    def __call__(self, pictures: list[Pixels]) -> list[T]:
+        if len(self._known) > REMEMBERED_CROPS:
+            self._known = {}
+        keys = [(len(picture), hash(picture.tobytes())) for picture in pictures]
+        new = {key: picture for key, picture in zip(keys, pictures, strict=True) if key not in self._known}
+        self._known |= zip(new, self._read([*new.values()]), strict=True)
+        return [self._known[key] for key in keys]
+
+
+def _colours(crop: Pixels) -> tuple[Colour, Colour]:
+    red, green, blue = crops.ground(crop).tolist()
+    return colours.ink_colour(crop), (red, green, blue)
+
+
+class PieceReader:
+    def __init__(self) -> None:
+        self._lines, self._icons = _Remembering(read_lines), _Remembering(icons.name_icons)
+        self._inks = _Remembering(lambda pictures: [*map(_colours, pictures)])
+        self._faces = _Remembering(lambda pictures: [*map(colours.face_colour, pictures)])
+
+    def read(self, pixels: Pixels, found: list[Detection]) -> list[Piece]:
+        def plain(each: Detection) -> tuple[str, Box, float, float]:
+            return each.kind, Box(*map(round, each.box)), each.score, each.flag
+
+        texts, marks = ([each for each in found if each.kind == kind] for kind in ("text", "icon"))
+        others = [each for each in found if each.kind not in ("text", "icon")]
+        lines = [crops.cut(pixels, each.box, LINE_MARGIN * (each.box[3] - each.box[1])) for each in texts]
+        drawings = [crops.cut(pixels, each.box, icons.MARGIN, icons.MARGIN) for each in marks]
+        faces = self._faces([crops.cut(pixels, each.box)[::2, ::4] for each in others])
+        return [
+            *(
+                Piece(*plain(each), *inks, line=line)
+                for each, inks, line in zip(texts, self._inks(lines), self._lines(lines), strict=True)
+            ),
+            *(
+                Piece(*plain(each), *inks, icon=icon)
+                for each, inks, icon in zip(marks, self._inks(drawings), self._icons(drawings), strict=True)
+            ),
+            *(Piece(*plain(each), face) for each, face in zip(others, faces, strict=True)),
+        ]
