@@ -25,6 +25,15 @@ def captioned(elements: Sequence[Element]) -> list[Element]:
         hint = "; ".join(filter(None, (field.name, field.hint)))
         found[at] = replace(field, name=label.name.strip(":：* "), hint=hint, states=field.states - _WEAK_NAMES)
         found[near] = replace(label, role="text", states=label.states - {"clickable"} | {"label"})
+    for at in fields:
+        box = found[at].box
+        beside = places.meeting(Box(box.x0 - box.height, box.centre[1], box.x1 + box.height, box.centre[1] + 1))
+        if (
+            at not in tied
+            and found[at].role == "textbox"
+            and any(found[near].name.lower() == "search" for near in beside)
+        ):
+            found[at] = replace(found[at], name=found[at].name or "search", states=found[at].states | {"search"})
     return [_with_secrecy(each) for each in found]
 
 
@@ -45,10 +54,11 @@ def _offers(at: int, elements: Sequence[Element], places: Boxes) -> Iterator[tup
     # Only the nearest on each side, and what shares its column, since a label doesn't reach across things.
     left_edge = max((elements[near].box.x0 for near in lefts), default=0)
     right_edge = min((elements[near].box.x1 for near in rights), default=0)
-    is_column = is_toggle and _is_row_selector(field, elements, places, lefts, rights)
+    if _is_in_table(field, elements, places, lefts, rights):
+        return
     for near in (*lefts, *rights, *places.meeting(Box(box.x0, box.y0 - 3 * min(box.height, 24), box.x1, box.y0 + 6))):
         text = elements[near]
-        if is_column or not _may_label(text, field):
+        if not _may_label(text, field):
             continue
         other, line = text.box, max(min(text.box.height, box.height), 8)
         bonus = 2 * text.name.endswith((":", "：", "*")) - 0.5 * (text.role != "text")
@@ -72,11 +82,18 @@ def _may_label(text: Element, field: Element) -> bool:
     return text.role in roles and len(text.name) <= LONGEST_LABEL and any(map(str.isalpha, text.name)) and not is_notice
 
 
-def _is_row_selector(
-    box: Element, elements: Sequence[Element], places: Boxes, lefts: list[int], rights: list[int]
+def _is_in_table(
+    field: Element, elements: Sequence[Element], places: Boxes, lefts: list[int], rights: list[int]
 ) -> bool:
-    """The box that begins a table's row has no label of its own."""
-    cells = [near for near in rights if elements[near].role not in FIELD_ROLES]
-    fellows = places.centred_in(Box(box.box.x0, box.box.y0 - 70, box.box.x1, box.box.y1 + 70))
-    is_in_column = sum(elements[near].role == box.role for near in fellows) > 1
-    return box.role == "checkbox" and is_in_column and len(cells) == len(rights) > 2
+    """One of a column of like fields, in a row of several cells, has no label of its own."""
+    box = field.box
+    cells = [
+        near for near in (*rights, *lefts * (field.role not in TOGGLE_ROLES)) if elements[near].role not in FIELD_ROLES
+    ]
+    column = [elements[near] for near in places.centred_in(Box(box.x0, box.y0 - 70, box.x1, box.y1 + 70))]
+    if sum(each.role == field.role and abs(each.box.x0 - box.x0) < 4 for each in column) < 2:
+        return False
+    gap = min((elements[near].box.x0 - box.x1 for near in rights), default=0)
+    if field.role in TOGGLE_ROLES:
+        return field.role == "checkbox" and len(cells) > 1 and gap > 0.9 * box.height
+    return len(cells) > 3 and not any(elements[near].name.endswith(":") for near in lefts)

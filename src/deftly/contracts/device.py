@@ -11,6 +11,8 @@ from deftly.data.screen import Screen
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+# A note: the browser has opened a list of its own, which shows in pictures and takes only keys.
+NATIVE_LIST = "the browser's own list opened: choose from it by typing, then Enter"
 # Why an address may not be opened, or None if it may.
 Judge = Callable[[str], str | None]
 

@@ -65,6 +65,10 @@ class Step:
         return " ".join([verb, *arguments])
 
     @property
+    def is_planned(self) -> bool:
+        return self.changes[:1] == (PLANNED,)
+
+    @property
     def outcome(self) -> str:
         return "; ".join(filter(None, (self.fault, *self.changes))) or "nothing changed"
 
@@ -137,7 +141,7 @@ class Result:
         """On a saved picture, the actions to make, each with its coordinates and a reason."""
         plan: list[dict[str, Any]] = []
         for step in self.steps:
-            if step.outcome == PLANNED:
+            if step.is_planned:
                 plan.append(step.as_planned((plan[-1]["x"], plan[-1]["y"]) if plan else None))
         return plan
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PIL.Image import Image
 
-from deftly.contracts.device import Device, Effect, Scope
+from deftly.contracts.device import NATIVE_LIST, Device, Effect, Scope
 from deftly.data import actions
 from deftly.data.actions import Action, ref_of
 from deftly.data.colours import colour_name
@@ -26,18 +26,21 @@ class Aim:
     def make(self, action: Action, before: Screen, see: Callable[[Screen], Screen]) -> Effect:
         eyes, target = self._eyes, before.get(ref_of(action))
         parts, earlier = _parts(action, target, before), before.get(eyes.focus)
-        if target and isinstance(action, actions.Click | actions.DoubleClick):
+        if target and eyes.has_native_list and isinstance(action, actions.Click):
+            parts = [actions.Write(target.name), actions.Press("Enter")]
+        elif target and isinstance(action, actions.Click | actions.DoubleClick):
             # What the pointer's arrival changes is no effect of the click.
             hovered = see(self._perform(actions.HoverAt(*_at(target))).after)
             before = hovered if hovered.get(target.ref) else before
         was, was_restless = eyes.picture, eyes.is_restless
         effects = [self._perform(part) for part in parts] or [self._perform(actions.Wait())]
         self._remember(action, target)
+        eyes.has_native_list = NATIVE_LIST in effects[-1].notes
         after = see(effects[-1].after)
         return Effect(
             before,
             after,
-            notes=tuple(note for each in effects for note in each.notes),
+            notes=tuple(note for each in effects for note in each.notes if not note.startswith("new, out of view")),
             signs=() if was is None or was_restless or eyes.is_restless else self._signs(was, target, earlier, after),
             fault=next((each.fault for each in effects if each.fault), ""),
             typed=_typed(action, after),

@@ -31,7 +31,7 @@ class Eyes:
         self._detector, self._alone = detector, alone
         self._regions = {"": (Parser(detector), Tracker("" if alone else "a"))}
         self.picture: Image | None = None
-        self.is_restless = False
+        self.is_restless = self.has_native_list = False
         self.focus = ""
         self.typed: dict[str, str] = {}
         self._given: set[str] = set()
@@ -50,7 +50,7 @@ class Eyes:
         changed = cv2.cvtColor(cv2.absdiff(np.asarray(self.picture), np.asarray(picture)), cv2.COLOR_RGB2GRAY) > 8
         for box in but:
             changed[max(box.y0, 0) : box.y1, max(box.x0, 0) : box.x1] = False
-        return np.count_nonzero(changed) > NOTICEABLE
+        return int(np.count_nonzero(changed)) > NOTICEABLE
 
     def see(self, screen: Screen, device: Device) -> Screen:
         picture = self._when_still(device)

@@ -66,7 +66,7 @@ class Panorama(Wrapper):
     def _scan(self) -> None:
         start = self._offset
         ends = [self._scroll_until(way, lambda: False)[0] < MOST_PAGES for way in ("up", "down")]
-        self._scroll_until("up", lambda: self._offset >= start - self._view.size[1] // 4)
+        self._scroll_until("up", lambda: self._offset >= start - 4 * EDGE)
         self._is_complete = all(ends)
 
     def _bring(self, ref: str) -> None:

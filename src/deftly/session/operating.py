@@ -101,7 +101,13 @@ class Operator:
     def _part(self, action: Action) -> Step:
         """One of the actions by which a widget is worked."""
         effect = self._perform(action, self.target_of(action))
-        return Step(action, None, ("changed",) * (effect.before.elements != effect.after.elements), 0, effect.after)
+        return Step(
+            action,
+            None,
+            effect.notes + ("changed",) * (effect.before.elements != effect.after.elements),
+            0,
+            effect.after,
+        )
 
     def _in_steps(self, work: Callable[[Screen], str]) -> Effect:
         """A widget's parts may lie beyond the viewport, so it is worked on the whole page."""

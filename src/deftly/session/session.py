@@ -252,7 +252,7 @@ class Session(Generic[D]):
                 self._guard.limits.restart()
             try:
                 yield
-                self._status = PLANNED if any(step.outcome == PLANNED for step in self._actor.steps) else "done"
+                self._status = PLANNED if any(step.is_planned for step in self._actor.steps) else "done"
             except KeyboardInterrupt:
                 self._status = "interrupted"
                 raise

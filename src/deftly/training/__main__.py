@@ -15,7 +15,7 @@ MEASURED_APPS = ("roundup", "sqladmin", "tabler-classic", "django-unfold")
 
 def build(data: Path, public: Path, work: Path, out: Path) -> None:
     from deftly.models.encoder import Encoder
-    from deftly.training import encoder, ranker, tones
+    from deftly.training import encoder, phones, ranker, tones
     from deftly.training.corpus import Corpus, control_names
 
     for folder in (work, out):
@@ -26,9 +26,11 @@ def build(data: Path, public: Path, work: Path, out: Path) -> None:
     tuned = Encoder(out)
     tones.train(data / "messages.txt", tuned, labels, out)
 
-    corpus = Corpus(data, screens, tuned)
+    annotated = phones.annotated_screens(public)
+    corpus = Corpus(data, screens | annotated, tuned)
     written = [(name, case) for name, _, case in corpus.written()]
     cases = written + [(name, case) for name, screen in screens.items() for case in corpus.generated(screen)]
+    cases += [(name, case) for name, screen in annotated.items() for case in corpus.generated(screen, 3)]
     cases += [("public", case) for case in corpus.public(public)]
     trial = ranker.train([case for name, case in cases if not name.startswith(MEASURED_APPS)])
     ranker.report(trial, [case for name, case in written if name.startswith(MEASURED_APPS)], "unseen apps")
@@ -55,7 +57,9 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path("training"), help="the repository's training folder")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("capture").add_argument("apps", type=Path, help="the apps.json that serve.py writes")
-    commands.add_parser("sheet").add_argument("screen", metavar="APP/NUMBER")
+    printing = commands.add_parser("sheet")
+    printing.add_argument("screen", metavar="APP/NUMBER")
+    printing.add_argument("--public", type=Path, help="for phone/NUMBER, the folder that holds screen-annotation")
     rebuild = commands.add_parser("build")
     rebuild.add_argument("public", type=Path, help="folder that holds screen-annotation and uibert-refexp")
     rebuild.add_argument("--work", type=Path, default=Path("build/training"), help="for checkpoints")
@@ -81,9 +85,11 @@ def main() -> None:
     elif options.command == "vision":
         build_vision(options.apps, options.work, options.out, options.only)
     elif options.command == "sheet":
+        from deftly.training.phones import annotated_screens
         from deftly.training.sheets import sheet
 
-        print(sheet(options.screen, captures.load(options.data / "screens")[options.screen]))
+        screens = annotated_screens(options.public) if options.public else captures.load(options.data / "screens")
+        print(sheet(options.screen, screens[options.screen]))
     else:
         build(options.data, options.public, options.work, options.out)
 

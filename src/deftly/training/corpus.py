@@ -51,9 +51,7 @@ class Corpus:
                 yield case
 
     def public(self, folder: Path) -> Iterator[Case]:
-        for screen in phones.annotated_screens(folder):
-            yield from self.generated(screen, 2)
-        yield from filter(None, map(self._case, phones.referring_expressions(folder, self._encoder)))
+        return filter(None, map(self._case, phones.referring_expressions(folder, self._encoder)))
 
     def _case(self, example: Example) -> Case | None:
         if self._layout.screen is not example.screen:

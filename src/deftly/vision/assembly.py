@@ -6,24 +6,26 @@ from dataclasses import replace
 from statistics import median
 
 from deftly.contracts.geometry import Boxes
-from deftly.data.colours import Colour
+from deftly.data.colours import Colour, colour_name
 from deftly.data.screen import Box, Element
-from deftly.vision import colours
+from deftly.vision import colours, links
 from deftly.vision.pieces import LINE_MARGIN, Piece
 
 UNREAD = "(unreadable text)"
 FACES = {"button": "button", "field": "textbox", "dropdown": "select"}
 TOGGLES = ("checkbox", "radio", "switch")
-SURE_MARK, SURE_LONE_CHARACTER = 0.6, 0.9
+SURE_MARK, SURE_LINK, SURE_LONE_CHARACTER = 0.55, 0.7, 0.9
+FAINT_INK = 135
 HEADING_HEIGHT = 1.22
 LONGEST_CHOICE = 60
 WRAPPED_LENGTH = 32
 # Beside words, these do something of their own.
 _INDEPENDENT = frozenset({"back", "previous", "menu", "close", "delete", "edit", "more options", "next", "forward"})
+_VERDICTS = {("done", "green"): "yes", ("close", "red"): "no"}
 _DOTS = re.compile(r"[•·●*.∙°o0e… ]*")
 
 
-def assemble(pieces: list[Piece], page: Colour) -> list[Element]:
+def assemble(pieces: list[Piece], page: Colour, bottom: int) -> list[Element]:
     """In no order, and without refs. A notice has its tone among its states, as `tone:error`."""
 
     def of(*kinds: str) -> list[Piece]:
@@ -34,18 +36,22 @@ def assemble(pieces: list[Piece], page: Colour) -> list[Element]:
     marks = Boxes([each.box for each in toggles + icons])
     lines = [each for each in of("text") if _is_text(each, marks)]
     line_height = median([each.box.height for each in lines] or [16])
+    # Half a line, at the picture's edge, reads as nonsense.
+    lines = [
+        each for each in lines if each.box.height > 0.7 * line_height or 1 < each.box.y0 < each.box.y1 < bottom - 1
+    ]
     contents = [*lines, *icons]
     places, taken, elements = Boxes([each.box for each in contents]), set[Piece](), []
     for face in sorted(of(*FACES), key=lambda each: each.box.area):
         inside = [contents[at] for at in places.centred_in(face.box) if contents[at] not in taken]
         if _is_face(face, inside, line_height):
-            element, used = _with_face(face, inside, line_height)
+            element, used = _with_face(face, inside, line_height, page)
             elements.append(element)
             taken.update(used)
-    links, lines = of("link", "tab"), [each for each in lines if each not in taken]
-    spots = Boxes([each.box for each in links])
+    pressed, lines = of("link", "tab"), [each for each in lines if each not in taken]
+    spots = Boxes([each.box for each in pressed])
     texts = [
-        text for line in lines for text in _with_links(line, [links[at] for at in spots.centred_in(line.box)], page)
+        text for line in lines for text in _with_links(line, [pressed[at] for at in spots.centred_in(line.box)], page)
     ]
     texts = [_as_heading(each, line_height) for each in _paragraphs(texts)]
     elements += _with_icons(texts, [each for each in icons if each not in taken])
@@ -78,6 +84,11 @@ def _said(lines: list[Piece]) -> str:
     return " ".join(filter(None, (each.text or UNREAD * bool(each.line.fault) for each in ordered)))
 
 
+def _is_placeholder(line: Piece) -> bool:
+    contrast = abs(sum(line.colour) - sum(line.ground)) / 3
+    return contrast < FAINT_INK + 50 * (line.flag - 0.6)
+
+
 def _is_face(face: Piece, inside: list[Piece], line_height: float) -> bool:
     if face.box.height < 0.8 * line_height or face.score < 0.35:
         return False
@@ -86,12 +97,13 @@ def _is_face(face: Piece, inside: list[Piece], line_height: float) -> bool:
     return face.box.width > 1.2 * line_height and (face.score > 0.55 or face.box.width > 5 * line_height)
 
 
-def _with_face(face: Piece, inside: list[Piece], line_height: float) -> tuple[Element, list[Piece]]:
+def _with_face(face: Piece, inside: list[Piece], line_height: float, page: Colour) -> tuple[Element, list[Piece]]:
     """The element, and the pieces that it stands for."""
     box, lines = face.box, [each for each in inside if each.kind == "text"]
     icons = [each for each in inside if each.kind == "icon"]
     unread = ["unread"] * any(each.line.fault for each in lines)
-    if face.kind == "button":
+    is_filled = face.kind == "dropdown" and abs(sum(face.colour) - sum(page)) > 3 * 90
+    if face.kind == "button" or (is_filled and lines):
         name, hint = next(((each.icon.name, each.icon.hint) for each in icons if each.icon.name), ("", ""))
         if lines:
             return _element("button", _said(lines), face, *unread, hint=name), inside
@@ -105,7 +117,7 @@ def _with_face(face: Piece, inside: list[Piece], line_height: float) -> tuple[El
         top and not is_tall and top.box.centre[1] < box.y0 + 0.38 * box.height and box.height > 2.2 * top.box.height
     )
     rest = [each for each in lines if not (floats and each is top)]
-    faint = [each for each in rest if each.flag > 0.5 and face.kind == "field"]
+    faint = [each for each in rest if _is_placeholder(each) and face.kind == "field"]
     name, value = _said([top] if top and floats else faint), _said([each for each in rest if each not in faint])
     states = [*unread, *["multiline"] * is_tall, *([] if floats else ["placeholder" if name else "unnamed"])]
     if (
@@ -121,37 +133,30 @@ def _with_face(face: Piece, inside: list[Piece], line_height: float) -> tuple[El
     return _element(role, name, face, *states, value=value, hint=hint), [*lines, *arrows, *leading]
 
 
-def _with_links(line: Piece, links: list[Piece], page: Colour) -> Iterator[Element]:
+def _with_links(line: Piece, spots: list[Piece], page: Colour) -> Iterator[Element]:
     """The line, cut between words where a link begins or ends."""
-    reading, box = line.line.reading, line.box
+    reading, box, words = line.line.reading, line.box, line.words
     if line.line.fault:
         yield _element("text", UNREAD, line, "unread", hint=line.line.fault)
         return
-    margin = LINE_MARGIN * box.height
-    lefts = [box.x0 - margin + place * (box.width + 2 * margin) for place in reading.places]
-    runs: list[tuple[Piece | None, list[re.Match[str]]]] = []
-    for word in re.finditer(r"\S+", reading.text):
-        middle = (lefts[word.start()] + lefts[word.end() - 1]) / 2 if lefts else box.centre[0]
-        link = next((each for each in links if each.box.x0 <= middle <= each.box.x1), None)
-        if runs and runs[-1][0] is link:
-            runs[-1][1].append(word)
-        else:
-            runs.append((link, [word]))
+    left, width = box.x0 - LINE_MARGIN * box.height, box.width + 2 * LINE_MARGIN * box.height
+    held = [
+        next((each for each in spots if each.box.x0 <= left + word.place * width <= each.box.x1), None)
+        for word in words
+    ]
+    roles = [spot.kind if spot else "text" for spot in held]
     # A link that is only faintly seen doesn't cut a line up.
-    if len(runs) > 1 and not all(link.score > 0.75 for link, _ in runs if link):
-        widest = max(links, key=lambda each: each.box.width)
-        runs = [(widest if widest.box.width > 0.5 * box.width else None, [word for _, words in runs for word in words])]
-    tone = colours.tone_of(line.colour, line.ground, page)
-    for place, (link, words) in enumerate(runs):
-        text, pad = reading.text[words[0].start() : words[-1].end()], 0.25 * box.height
-        left = round(lefts[words[0].start()] - pad) if place else box.x0
-        right = round(lefts[words[-1].end() - 1] + pad) if place < len(runs) - 1 else box.x1
-        states = [f"tone:{tone}"] * (tone is not None and len(reading.text.split()) > 2)
-        states += ["clickable"] * (not link and len(runs) == 1 and len(text) <= LONGEST_CHOICE)
+    if len(set(roles)) > 1 and not all(spot.score > SURE_LINK for spot in held if spot):
+        roles = [max(roles, key=roles.count)] * len(roles)
+    runs, tone = links.runs(reading.text, words, roles), colours.tone_of(line.colour, line.ground, page)
+    states = [f"tone:{tone}"] * (tone is not None and len(reading.text.split()) > 2)
+    states += ["clickable"] * (len(runs) == 1 and runs[0][0] == "text" and len(reading.text) <= LONGEST_CHOICE)
+    for place, (role, start, end) in enumerate(runs):
+        text, pad = reading.text[start:end], 0.25 * box.height
+        x0 = round(left + reading.places[start] * width - pad) if place and reading.places else box.x0
+        x1 = round(left + reading.places[end - 1] * width + pad) if place < len(runs) - 1 and reading.places else box.x1
         if len(runs) == 1 or any(map(str.isalnum, text)):
-            yield _element(
-                link.kind if link else "text", text, replace(line, box=box._replace(x0=left, x1=right)), *states
-            )
+            yield _element(role, text, replace(line, box=box._replace(x0=x0, x1=x1)), *states)
 
 
 def _paragraphs(texts: list[Element]) -> list[Element]:
@@ -199,9 +204,15 @@ def _as_heading(text: Element, line_height: float) -> Element:
 def _with_icons(texts: list[Element], icons: list[Piece]) -> list[Element]:
     """An icon just before or above some words goes with them. Any other is a button."""
     texts, places, buttons = list(texts), Boxes([each.box for each in texts]), []
+    marks = Boxes([each.box for each in icons])
     for icon in icons:
         box, side = icon.box, max(icon.box.width, icon.box.height)
-        beside = places.holding((box.x1 + 0.95 * side, box.centre[1])) if icon.icon.name not in _INDEPENDENT else []
+        # In a list, a column of icons stands further from its words.
+        is_in_column = len(marks.centred_in(Box(box.x0, box.y0 - 7 * side, box.x1, box.y1 + 7 * side))) > 2
+        reach = Box(
+            box.x1, box.centre[1] - side // 4, box.x1 + round(side * (2.2 if is_in_column else 0.95)), box.centre[1] + 1
+        )
+        beside = places.meeting(reach) if icon.icon.name not in _INDEPENDENT and len(marks.meeting(reach)) == 0 else []
         beside = [at for at in beside if texts[at].box.x0 >= box.x1 - 2 and texts[at].box.height > 0.55 * side]
         under = places.centred_in(Box(box.centre[0] - 4, box.y1, box.centre[0] + 5, box.y1 + round(0.5 * side) + 14))
         if near := [at for at in (*beside, *under) if len(texts[at].name) < 40 and "icon" not in texts[at].states]:
@@ -210,6 +221,8 @@ def _with_icons(texts: list[Element], icons: list[Piece]) -> list[Element]:
             texts[near[0]] = replace(
                 text, role=role, hint=icon.icon.name, box=text.box.around(box) if under else text.box
             )
+        elif verdict := _VERDICTS.get((icon.icon.name, colour_name(icon.colour))) if is_in_column else None:
+            buttons.append(_element("image", verdict, icon))
         else:
             buttons.append(_element("button", icon.icon.name, icon, "icon", hint=icon.icon.hint))
     return texts + buttons

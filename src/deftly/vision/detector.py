@@ -9,6 +9,7 @@ from deftly.vision import crops
 from deftly.vision.arrays import Floats, Pixels
 from deftly.vision.maps import BLOCK, CELL, CHANNELS, Detection, detections
 from deftly.vision.networks import network
+from deftly.vision.outlines import is_outlined
 
 # A line of small text is best about this high. The detector was trained around it.
 BEST_LINE, LOWEST_LINE, HIGHEST_LINE = 17, 11, 25
@@ -51,7 +52,7 @@ class Detector:
         for area in (tile for area in areas for tile in _tiles(area)):
             self._fill(padded, area)
         self._last = padded
-        found = detections(self._maps)
+        found = [each for each in detections(self._maps) if each.kind != "field" or is_outlined(fitted, each)]
         boxes = np.array([each.box for each in found]).reshape(-1, 4) * (
             [width / fitted.shape[1], height / fitted.shape[0]] * 2
         )

@@ -13,6 +13,7 @@ SURELY_FOREIGN, FOREIGN, PERHAPS_FOREIGN = 0.97, 0.5, 0.1
 WELL_READ, LEGIBLE = 0.95, 0.6
 # So many lines in a script make it the screen's.
 COMMON = 3
+ILLEGIBLE = "it is not clear enough"
 
 
 class Line(NamedTuple):
@@ -58,4 +59,4 @@ def _in_script(lines: list[Pixels], script: str) -> list[Line]:
 
 def _legible(line: Line) -> Line:
     is_guess = line.reading.confidence < LEGIBLE and len(line.reading.text) > 2
-    return Line(Reading("", 0), "it is not clear enough") if is_guess else line
+    return Line(Reading("", 0), ILLEGIBLE) if is_guess else line

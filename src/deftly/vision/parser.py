@@ -1,5 +1,6 @@
 """A picture as a screen."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -14,8 +15,11 @@ from deftly.vision import colours, crops, icons
 from deftly.vision.assembly import assemble
 from deftly.vision.detector import Detector
 from deftly.vision.dialogs import dialog_in
+from deftly.vision.ocr import ILLEGIBLE
 from deftly.vision.pieces import PieceReader
 from deftly.vision.yolo import YoloDetector
+
+_TIME = re.compile(r"\d{1,2}[:.]\d\d\b")
 
 
 class Parser:
@@ -29,18 +33,31 @@ class Parser:
         """Its elements have no refs yet."""
         pixels = np.asarray(picture)
         pieces, dialog = self._reader.read(pixels, self._detector.detect(pixels)), dialog_in(pixels)
-        elements = assemble(pieces, colours.face_colour(crops.cut(pixels, dialog) if dialog else pixels))
+        elements = assemble(
+            pieces, colours.face_colour(crops.cut(pixels, dialog) if dialog else pixels), picture.height
+        )
+        elements = _below_status_bar(elements, picture.size)
         covered = tuple(each for each in elements if dialog and not dialog.holds(each.box.centre))
         elements = [each for each in elements if not dialog or dialog.holds(each.box.centre)]
         ordered, groups = arranged(captioned(elements))
-        faults = Counter(each.line.fault for each in pieces if each.line.fault and each.score > 0.75)
+        faults = Counter(each.hint for each in elements if "unread" in each.states)
         return Screen(
             ordered,
             (*groups, *[Group("dialog", 0, len(ordered))] * bool(dialog and ordered)),
             size=picture.size,
-            beyond=tuple(f"{count} line{'s' * (count > 1)} of text not read: {why}" for why, count in faults.items()),
+            beyond=tuple(
+                f"{count} line{'s' * (count > 1)} of text not read: {why or ILLEGIBLE}" for why, count in faults.items()
+            ),
             covered=covered,
         )
+
+
+def _below_status_bar(elements: list[Element], size: tuple[int, int]) -> list[Element]:
+    """A phone's top strip, known by the time that it shows, holds nothing to press."""
+    width, height = size
+    clock = next((each for each in elements if each.box.y1 < 0.06 * height and _TIME.match(each.name)), None)
+    is_phone = clock and 1.5 * width < height < 2.5 * width and clock.box.y0 < 2 * clock.box.height
+    return [each for each in elements if each.box.centre[1] > clock.box.y1] if clock and is_phone else elements
 
 
 def with_looks(screen: Screen, picture: Image) -> Screen:

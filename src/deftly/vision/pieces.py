@@ -4,10 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+import numpy as np
+
 from deftly.data.colours import Colour
 from deftly.data.screen import Box
 from deftly.vision import colours, crops, icons
 from deftly.vision.arrays import Pixels
+from deftly.vision.links import Word, words_in
 from deftly.vision.maps import Detection
 from deftly.vision.ocr import Line, read_lines
 from deftly.vision.recogniser import Reading
@@ -27,6 +30,7 @@ class Piece:
     colour: Colour = (0, 0, 0)
     ground: Colour = (0, 0, 0)
     line: Line = Line(Reading("", 0))  # noqa: RUF009
+    words: Sequence[Word] = ()
     icon: icons.Icon = icons.UNKNOWN
 
     @property
@@ -53,9 +57,36 @@ def _colours(crop: Pixels) -> tuple[Colour, Colour]:
     return colours.ink_colour(crop), (red, green, blue)
 
 
+def _inked(crop: Pixels) -> np.ndarray:
+    contrast = crops.contrast(crop)
+    return np.asarray(contrast > contrast.max() // 2)
+
+
+def _is_rule(line: Pixels) -> bool:
+    """A row of dashes."""
+    return bool(_inked(line).any(1).sum() <= len(line) // 8)
+
+
+def _without_caret(line: Pixels) -> Pixels:
+    """No letter is as tall as the line."""
+    is_tall = _inked(line).mean(0) > 0.82
+    if 0 < is_tall.sum() <= 1 + len(line) // 14:
+        line = line.copy()
+        line[:, is_tall] = crops.ground(line)
+    return line
+
+
+def _lines(pictures: list[Pixels]) -> list[tuple[Colour, Colour, Line, list[Word]]]:
+    pictures = [*map(_without_caret, pictures)]
+    tall = [picture for picture in pictures if not _is_rule(picture)]
+    read = iter(read_lines(tall))
+    lines = [(picture, Line(Reading("-", 1)) if _is_rule(picture) else next(read)) for picture in pictures]
+    return [(*_colours(picture), line, words_in(picture, line.reading)) for picture, line in lines]
+
+
 class PieceReader:
     def __init__(self) -> None:
-        self._lines, self._icons = _Remembering(read_lines), _Remembering(icons.name_icons)
+        self._lines, self._icons = _Remembering(_lines), _Remembering(icons.name_icons)
         self._inks = _Remembering(lambda pictures: [*map(_colours, pictures)])
         self._faces = _Remembering(lambda pictures: [*map(colours.face_colour, pictures)])
 
@@ -69,10 +100,7 @@ class PieceReader:
         drawings = [crops.cut(pixels, each.box, icons.MARGIN, icons.MARGIN) for each in marks]
         faces = self._faces([crops.cut(pixels, each.box)[::2, ::4] for each in others])
         return [
-            *(
-                Piece(*plain(each), *inks, line=line)
-                for each, inks, line in zip(texts, self._inks(lines), self._lines(lines), strict=True)
-            ),
+            *(Piece(*plain(each), *read) for each, read in zip(texts, self._lines(lines), strict=True)),
             *(
                 Piece(*plain(each), *inks, icon=icon)
                 for each, inks, icon in zip(marks, self._inks(drawings), self._icons(drawings), strict=True)

@@ -7,6 +7,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
+from deftly.contracts.device import NATIVE_LIST
 from deftly.data import actions
 from deftly.data.actions import Action
 from deftly.data.errors import ActionFailed, BadInput
@@ -52,6 +53,7 @@ class Gesture:
                 await pointer.click(cdp, self.point)
             case actions.ClickAt(x, y, button, count, keys):
                 await pointer.click(cdp, Point(x=int(x), y=int(y)), button, int(count), modifiers(keys))
+                return (NATIVE_LIST,) * await self._call("hasOpenList")
             case actions.HoverAt(x, y):
                 await pointer.hover(cdp, Point(x=int(x), y=int(y)))
             case actions.ScrollAt(x, y, across, down, keys):

@@ -8,7 +8,7 @@ from deftly.data import actions
 from deftly.data.errors import BadInput, Unsure, Unverified
 from deftly.data.keys import chord
 from deftly.data.results import Match
-from deftly.data.screen import FIELD_ROLES, TOGGLE_ROLES, Element
+from deftly.data.screen import FIELD_ROLES, TOGGLE_ROLES, Element, Screen
 from deftly.data.text import literal, stems
 from deftly.models import lexicon
 from deftly.models.clauses import Clause
@@ -93,6 +93,18 @@ def click(scene: Scene, clause: Clause) -> None:
         scene.act(actions.Select(element.ref, element.options[places[0]]), match.confidence)
     else:
         press(scene, match)
+
+
+def as_tap(clause: Clause) -> Clause | None:
+    """ "Select the Paris option" was read as a tick or a choice, and may be a plain click."""
+    says_select = literal(clause.text)[:1] in (("select",), ("choose",), ("pick",))
+    if not says_select or clause.verb not in ("tick", "set") or (clause.values and lexicon.specific(clause.target)):
+        return None
+    return (
+        replace(clause, verb="click", targets=clause.values or clause.targets, values=())
+        if len(clause.values) < 2
+        else None
+    )
 
 
 def _unheard_words(scene: Scene, clause: Clause) -> str:
@@ -181,7 +193,8 @@ def _filtered_already(scene: Scene) -> bool:
 def scroll(scene: Scene, clause: Clause) -> None:
     words = [_DIRECTIONS.get(word, word) for word in literal(" ".join(clause.values + clause.positions) or clause.text)]
     directions = [word for word in words if word in actions.DIRECTIONS]
-    if lexicon.specific(clause.target) and not set(literal(clause.target)) & {"top", "bottom", "end"}:
+    directions = directions or ["down"] * ("through" in literal(clause.text))
+    if _scrolls_to_target(clause):
         match = scene.find(scene.query(replace(clause, positions=())))
         scene.act(actions.Reveal(match.element.ref), match.confidence)
         return
@@ -190,6 +203,21 @@ def scroll(scene: Scene, clause: Clause) -> None:
     region = " ".join(clause.contexts)
     names_region = region and not set(literal(region)) <= lexicon.PAGE_WORDS
     scene.act(actions.Scroll(directions[-1], _inside(scene, region) if names_region else ""))
+
+
+def _scrolls_to_target(clause: Clause) -> bool:
+    """And not through it."""
+    is_goal = {"to", "until", "till", "into", "for"} & set(literal(clause.text))
+    return bool(
+        is_goal and lexicon.specific(clause.target) and not set(literal(clause.target)) & {"top", "bottom", "end"}
+    )
+
+
+def scrolled_by(clause: Clause, screen: Screen) -> Element | None:
+    """For a scroll to nothing in particular, what lies in the middle of the screen."""
+    x, y = screen.size[0] / 2, screen.size[1] / 2
+    shown = () if _scrolls_to_target(clause) else screen.elements
+    return min(shown, key=lambda each: abs(each.box.centre[0] - x) / 2 + abs(each.box.centre[1] - y), default=None)
 
 
 def _inside(scene: Scene, region: str) -> str:

@@ -10,7 +10,7 @@ from deftly.contracts.policy import Hands, Kind, Mode, Shown
 from deftly.data import actions
 from deftly.data.errors import ActionFailed, BadInput, StaleRef, Unsure
 from deftly.data.recordings import Target
-from deftly.data.results import PLANNED, Match, Step
+from deftly.data.results import Match, Step
 from deftly.data.screen import FIELD_ROLES, Element, Screen
 from deftly.data.text import find_run, literal
 from deftly.models import lexicon
@@ -74,7 +74,7 @@ class StepPolicy:
         while clauses:
             clause, made = self._take(scene, clauses, mode), len(scene.steps)
             before = scene.screen
-            if _looks(clause) and any(step.outcome == PLANNED for step in hands.steps):
+            if _looks(clause) and any(step.is_planned for step in hands.steps):
                 raise Unsure("A picture can't show what follows an action, so this can't be told.")
             if action := browsing.tab_action(scene, clause):
                 scene.act(action)
@@ -106,7 +106,12 @@ class StepPolicy:
         if clause:
             if clause.verb.startswith("check") and not clause.target:
                 clause = replace(clause, verb="hover", targets=clause.values, values=())
-            ranking = self._model.rank(query_of(clause, self._memory.recent), layout)
+            query = query_of(clause, self._memory.recent)
+            ranking = self._model.rank(query, layout)
+            if ranking.absent > 0.5 and (tap := pointing.as_tap(clause)):
+                ranking = self._model.rank(query_of(tap), layout)
+            if clause.verb == "scroll" and (region := pointing.scrolled_by(clause, screen)):
+                return [Match(region, 1.0), *(each for each in ranking.matches if each.element != region)]
             if ranking.matches and (ranking.absent < 0.5 or is_plainly_a_step(clause)):
                 return ranking.matches
         plain = self._model.rank(Query("click", text, text=text), layout)
@@ -207,6 +212,12 @@ class StepPolicy:
             )
         elif mode == "do" and is_bare_statement(clause) and _is_editable(scene, clause):
             clause = replace(clause, verb="set")
+        elif (
+            (tap := pointing.as_tap(clause))
+            and scene.rank(scene.query(clause)).absent > 0.5
+            and scene.rank(scene.query(tap)).sure
+        ):
+            clause = tap
         elif clause.verb == "click" and clauses and (label := _label_across(scene, clause, clauses[0])):
             clause = replace(clause, targets=(label,), text=f"{clause.text} {clauses.pop(0).text}")
         return replace(clause, subject=self._memory.subject)

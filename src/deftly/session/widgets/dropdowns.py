@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from deftly.contracts.changes import quote
+from deftly.contracts.device import NATIVE_LIST
 from deftly.contracts.options import matching_options
 from deftly.data.actions import Action, Click, Press, Seek, Type, Write
 from deftly.data.errors import ActionFailed, Unsure
@@ -24,10 +25,17 @@ def one_option(value: str, options: list[str] | tuple[str, ...]) -> int:
 
 def choose(field: Element, value: str, before: Screen, act: Act) -> str:
     """Returns the option's full name."""
-    screen = before if "expanded" in field.states and _offered(before, None) else act(Click(field.ref)).screen
+    opening = None if "expanded" in field.states and _offered(before, None) else act(Click(field.ref))
+    screen = opening.screen if opening else before
     options = _offered(screen, before)
-    if "seen" in field.states and field.role == "select" and len(options) < 2:
-        # A browser draws its own list outside the page's picture. Typing picks from it.
+    if opening and NATIVE_LIST in opening.changes:
+        # It may be too long to show the option, which typing still reaches.
+        seen = matching_options(value, [option.name for option in options])
+        value = (
+            options[seen[0]].name
+            if len(seen) == 1 and not options[seen[0]].name.lower().startswith(value.lower())
+            else value
+        )
         act(Write(value))
         act(Press("Enter"))
         return value

@@ -184,6 +184,8 @@ const commands = {
     return node.type === "file";
   },
 
+  hasOpenList: () => CSS.supports("selector(:open)") && document.activeElement?.matches("select:open") === true,
+
   savePdf() {
     Object.assign(document.createElement("a"), { href: location.href, download: "" }).click();
   },
