@@ -1,5 +1,6 @@
 import itertools
 import os
+import subprocess
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -86,6 +87,26 @@ def llm():
     with ModelServer() as server:
         yield server
         server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def display():
+    """An X server that plays the user's own."""
+    ours, theirs = os.pipe()
+    command = ["Xvfb", "-displayfd", str(theirs), "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"]
+    with (
+        subprocess.Popen(command, pass_fds=[theirs], stderr=subprocess.DEVNULL) as server,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setenv("DISPLAY", name := f":{os.read(ours, 16).decode().strip()}")
+        for variable in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+            patch.delenv(variable, raising=False)
+        with subprocess.Popen(
+            ["openbox", "--sm-disable"], stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+        ) as manager:
+            yield name
+            manager.terminate()
+        server.terminate()
 
 
 @pytest.fixture(scope="module")

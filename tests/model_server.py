@@ -38,6 +38,8 @@ def ollama(text, ending):
 
 def openai(text, ending):
     message = {"role": "assistant", "refusal" if ending == "refused" else "content": text}
+    if isinstance(text, dict):
+        message = {"role": "assistant", "tool_calls": [{"id": "call_1", "type": "function", "function": text}]}
     choice = {"index": 0, "message": message, "finish_reason": "length" if ending == "cut" else "stop"}
     return {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}
 
@@ -68,14 +70,14 @@ class Handler(BaseHTTPRequestHandler):
         if self.path == "/api/pull":
             return self.answer(200, '{"status":"pulling","total":10,"completed":5}\n{"status":"success"}\n')
         content = body["contents"][0]["parts"] if "contents" in body else body["messages"][-1]["content"]
-        text = content if isinstance(content, str) else content[0]["text"]
+        text = content if isinstance(content, str) else content[0].get("text", "")
         self.server.bodies.append(body)
         self.server.texts.append(text)
         self.server.headers.append({name.lower(): value for name, value in self.headers.items()})
         script = self.server.script
         reply = script.pop(0) if len(script) > 1 else script[0]
         reply = reply(text) if callable(reply) else reply
-        reply = Fault(text=reply) if isinstance(reply, str) else reply
+        reply = Fault(text=reply) if isinstance(reply, str | dict) else reply
         time.sleep(reply.delay)
         shape = next(shape for ending, shape in FORMATS.items() if self.path.endswith(ending))
         error = {"error": {"message": reply.text, "code": reply.status}}

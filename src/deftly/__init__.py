@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from deftly.api import browser, image
+    from deftly.api import browser, desktop, image
     from deftly.data.errors import (
         ActionFailed,
         BadInput,
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     )
     from deftly.data.results import Match, Result, Step
     from deftly.data.screen import Element, Screen
+    from deftly.screen_tools import screen_tool
     from deftly.session.session import Session
 
 __version__ = "0.1.0"
@@ -52,9 +53,11 @@ __all__ = [
     "Unsure",
     "Unverified",
     "browser",
+    "desktop",
     "image",
+    "screen_tool",
 ]
-_HOMES = ("data.errors", "data.screen", "data.results", "api", "session.session")
+_HOMES = ("data.errors", "data.screen", "data.results", "api", "session.session", "screen_tools")
 
 
 def __getattr__(name: str) -> object:

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from deftly.contracts.device import Device, Scope
@@ -62,6 +63,48 @@ def browser(
     return session
 
 
+def desktop(
+    *commands: str,
+    share: Sequence[str | Path] | str | Path = (),
+    network: bool = False,
+    show: bool = False,
+    pixels: bool = False,
+    host: bool = False,
+    monitor: int = 1,
+    **options: Unpack[Options],
+) -> "Session[Device]":
+    """Run programs in a sandbox or, only with `host=True`, drive the user's own desktop. docs/desktop.md has the rest."""
+    opening = Opening.of(options)
+    if host:
+        if commands or share or network or show:
+            raise BadInput("--host drives the desktop as it is, so it takes no program, --share, --network or --show.")
+        return _own_desktop(monitor, opening)
+    if not commands:
+        raise BadInput("Name a program to run in the sandbox or, for your own desktop, give --host.")
+    with needing("desktop"):
+        from deftly.devices.desktop import isolation
+
+        isolation.bus_launcher()
+        from deftly.devices.desktop.device import DesktopDevice
+
+    shares, log = isolation.shared([share] if isinstance(share, str | Path) else share), opening.new_log()
+    access = isolation.Access(log.folder / "home", shares, network)
+    device = DesktopDevice(commands, access, show=show, reads_trees=not pixels)
+    with _closed_on_failure(device):
+        session: Session[Device] = opening.session(device, _driver(device, opening, pixels, scrolls=True), log)
+        device.await_start()
+    return session
+
+
+def _own_desktop(monitor: int, opening: Opening) -> "Session[Device]":
+    with needing("desktop"):
+        from deftly.devices.desktop.host import HostDevice
+
+        device: Device = HostDevice(monitor)
+    with _closed_on_failure(device):
+        return opening.session(device, _driver(device, opening, True, scrolls=True), opening.new_log())
+
+
 def image(picture: "Source", **options: Unpack[Options]) -> "Session[StillDevice]":
     """Read a screenshot: a file, its bytes or a Pillow image. Actions on it are planned, not made."""
     with needing("vision"):
@@ -76,6 +119,8 @@ def image(picture: "Source", **options: Unpack[Options]) -> "Session[StillDevice
 def open_target(given: dict[str, Any]) -> "Session[Any]":
     """For front ends, which pass on the options that they were given."""
     given = dict(given)
+    if "app" in given or "host" in given:
+        return desktop(*given.pop("app", ()), **given)
     return image(given.pop("image"), **given) if "image" in given else browser(**given)
 
 

@@ -1,6 +1,8 @@
 """The commands. Each is a call to the Python API and a way to print its result."""
 
+import contextlib
 import os
+import sys
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +22,7 @@ DEMO = Path(__file__).parent.parent / "demo"
 FOUND_SHOWN = 5
 _PASSED_ON = (
     *("show", "profile", "cdp", "allow", "max_steps", "timeout", "record", "trace", "uploads"),
-    *("image", "pixels", "detector"),
+    *("image", "pixels", "detector", "app", "host", "share", "network", "monitor", "computer_use"),
     *("model", "decider", "base_url", "vision", "model_timeout", "knowledge"),
 )
 
@@ -30,6 +32,7 @@ def execute(options: Namespace) -> int:
         if hasattr(options, "session") and (options.command == "open" or not has_target(options)):
             return in_session(options)
         commands = {"run": run, "replay": replay, "look": look, "find": find, "report": report, "mcp": mcp}
+        commands |= {"describe": describe}
         commands.get(options.command, doctor)(options)
     except Error as error:
         if getattr(options, "json", False) or (error.result and error.result.plan):
@@ -106,7 +109,7 @@ def report(options: Namespace) -> None:
 def mcp(options: Namespace) -> None:
     with needing("mcp"):
         from deftly.mcp_server import serve
-    serve(_given(options), options.approvals)
+    serve(_given(options), options.approvals, options.look_only)
 
 
 def _say_result(result: Result, options: Namespace) -> None:
@@ -156,6 +159,17 @@ def find(options: Namespace) -> None:
         say_json([match.to_json() for match in matches])
     else:
         say("\n".join(f"{match.element.ref} {match}" for match in matches))
+
+
+def describe(options: Namespace) -> None:
+    from deftly.screen_tools import screen_tool
+
+    with contextlib.nullcontext() if options.host else _open(options) as app:
+        place = {"host": True, "monitor": options.monitor or 1} if options.host else {}
+        tool = screen_tool(app, **place, model=options.viewer, base_url=options.viewer_url)  # type: ignore[arg-type]
+        for said in tool.watch(options.every, options.question) if options.watch else [tool.describe(options.question)]:
+            say(said)
+            sys.stdout.flush()
 
 
 def doctor(options: Namespace) -> None:

@@ -71,7 +71,7 @@ def annotate(app: "Session[Any]", file: Path) -> None:
 
 def summarise(result: Result) -> None:
     for file in result.files:
-        tell(f"Downloaded: {file}")
+        tell(f"Saved: {file}")
     if (usage := result.usage).calls:
         tell(f"Model: {usage.calls} calls, {usage.input_tokens} + {usage.output_tokens} tokens, {usage.seconds:.1f} s")
     tell(f"Log: {result.log}")

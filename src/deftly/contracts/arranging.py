@@ -57,9 +57,22 @@ def _split(elements: list[Element], line: float) -> list[list[Element]]:
             inside = is_free & (stretch == number)
             if (merit := _merit(boxes.y[inside & is_left], boxes.y[inside & ~is_left], line)) > best[0]:
                 best = (merit, x, boxes.y[inside].min(), boxes.y[inside].max())
-    merit, x, top, bottom = best
+    merit, x, top, bottom = best if best[0] else _short_menu(elements, boxes, line)
     parts = np.where(boxes.y < top, 0, np.where(boxes.y > bottom, 3, 1 + (boxes.x0 >= x)))
     return [[elements[at] for at in np.flatnonzero(parts == part)] for part in range(4)] if merit else []
+
+
+def _short_menu(elements: list[Element], boxes: Boxes, line: float) -> tuple[float, int, float, float]:
+    """A few links far to the left of everything else, which may be level with other lines by chance."""
+    below = boxes.y > boxes.y.min() + line
+    x = int(boxes.x0[below & (boxes.x0 > boxes.x0.min() + 8 * line)].min(initial=boxes.x1.max()))
+    menu = np.flatnonzero(below & (boxes.x0 < x))
+    others = below & (boxes.x0 >= x)
+    if len(menu) < 2 or not others.any() or boxes.x1[menu].max() > x - 3 * line:
+        return 0, 0, 0, 0
+    is_short = np.ptp(boxes.y[menu]) < 0.5 * np.ptp(boxes.y[others])
+    is_menu = is_short and sum(elements[at].role in ("link", "item") for at in menu) > 0.6 * len(menu)
+    return is_menu, x, boxes.y[below].min(), boxes.y.max()
 
 
 def _merit(left: np.ndarray, right: np.ndarray, line: float) -> float:
@@ -140,7 +153,8 @@ def _follows(row: Row, run: list[Row], line: float) -> bool:
         any(min(abs(x0 - a0), abs(x1 - a1), abs(x0 + x1 - a0 - a1) / 2) < 0.6 * line for a0, a1 in above)
         for x0, x1 in map(_extent, row)
     )
-    return aligned >= max(2, 0.6 * max(len(row), len(last)) if len(run) == 1 else 0.6 * min(len(row), len(last)))
+    is_header = len(run) == 1 and aligned >= max(3, len(last) - 1)
+    return is_header or aligned >= max(2, 0.6 * (max if len(run) == 1 else min)(len(row), len(last)))
 
 
 def _is_entry(row: Row) -> bool:
@@ -164,14 +178,20 @@ def _is_figures(run: list[Row]) -> bool:
 
 def _add_run(run: list[Row], ordered: list[Element], groups: list[Group]) -> None:
     start, has_header = len(ordered), _has_header(run)
-    columns = [(_extent(cell), " ".join(each.name for each in cell if "icon" not in each.states)) for cell in run[0]]
+    heads = ([each for each in cell if "icon" not in each.states] for cell in run[0])
+    columns = [(_extent(cell), " ".join(each.name for each in cell)) for cell in heads if cell]
+    end = max(each.box.x1 for cell in run[0] for each in cell) + run[0][0][0].box.height
+    columns.append(((end + 10**6, end + 10**6), ""))
 
     def column_of(element: Element) -> int:
+        """Buttons beyond the last heading are in a column with no name."""
         box = element.box
-        return max(range(len(columns)), key=lambda at: min(box.x1, columns[at][0][1]) - max(box.x0, columns[at][0][0]))
+        overlaps = [min(box.x1, right) - max(box.x0, left) for (left, right), _ in columns]
+        return len(columns) - 1 if box.x0 > end else overlaps.index(max(overlaps))
 
     for row in run:
         first, members = len(ordered), [each for cell in row for each in cell]
+        members = _as_pressed(members, row is run[0]) if has_header else members
         for column, cell in groupby(members, column_of if has_header else lambda _: -1):
             opening = len(ordered)
             for tone, alike in groupby(cell, _tone):
@@ -185,6 +205,19 @@ def _add_run(run: list[Row], ordered: list[Element], groups: list[Group]) -> Non
             groups.append(Group("header" if has_header and row is run[0] else "row", first, len(ordered)))
     if has_header or len(run) > 2:
         groups.append(Group("table" if has_header else "list", start, len(ordered)))
+
+
+def _as_pressed(members: list[Element], is_header: bool) -> list[Element]:
+    """By sight, a heading may sort its column, and a row with no link may open by its first words."""
+    texts = [each for each in members if each.role == "text" and "clickable" in each.states]
+    has_link = any(each.role in ("link", "item") and each.box.x0 < texts[-1].box.x0 for each in members if texts)
+    chosen = texts if is_header else [each for each in texts if any(map(str.isalpha, each.name))][: not has_link]
+    return [
+        replace(each, role="link" if is_header else "item", states=each.states - {"clickable"})
+        if each in chosen
+        else each
+        for each in members
+    ]
 
 
 def _tone(element: Element) -> str:

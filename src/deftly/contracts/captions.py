@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from deftly.contracts.geometry import Boxes
-from deftly.data.screen import FIELD_ROLES, TOGGLE_ROLES, Box, Element
+from deftly.data.screen import FIELD_ROLES, MASK, TOGGLE_ROLES, Box, Element
 
 LONGEST_LABEL = 70
 _WEAK_NAMES = frozenset({"unnamed", "placeholder"})
@@ -34,12 +34,18 @@ def captioned(elements: Sequence[Element]) -> list[Element]:
             and any(found[near].name.lower() == "search" for near in beside)
         ):
             found[at] = replace(found[at], name=found[at].name or "search", states=found[at].states | {"search"})
+    editors = [at for at in fields if "multiline" in found[at].states and not found[at].name]
+    if len(editors) == 1:
+        editor = found[editors[0]]
+        found[editors[0]] = replace(
+            editor, name="document", hint="text editor; text", states=editor.states - _WEAK_NAMES
+        )
     return [_with_secrecy(each) for each in found]
 
 
 def _with_secrecy(field: Element) -> Element:
     if "seen" in field.states and field.role == "textbox" and _SECRET.search(field.name):
-        return replace(field, value=field.value and "••••", states=field.states | {"password"})
+        return replace(field, value=field.value and MASK, states=field.states | {"password"})
     return field
 
 
@@ -71,6 +77,10 @@ def _offers(at: int, elements: Sequence[Element], places: Boxes) -> Iterator[tup
             if other.x1 > left_edge and (gap < 14 or (is_toggle and not rights)):
                 yield 1.2 + gap / 8 + drop - bonus + 2 * ("placeholder" in field.states and not bonus), near
         elif not is_toggle and -2 * line < other.x0 - box.x0 < 1.5 * line and (gap := (box.y0 - other.y1) / line) < 1.5:
+            # Above an editor, one of a row of words is a menu.
+            is_menu = "multiline" in field.states and len(places.centred_in(other._replace(x0=box.x0, x1=box.x1))) > 2
+            if is_menu:
+                continue
             if "placeholder" not in field.states or (text.role == "text" and gap < 1):
                 yield gap - bonus / 2, near
 
@@ -78,7 +88,10 @@ def _offers(at: int, elements: Sequence[Element], places: Boxes) -> Iterator[tup
 def _may_label(text: Element, field: Element) -> bool:
     # A label is often taken for a link.
     roles = ("text", "link", "item", *["heading"] * (field.role in TOGGLE_ROLES))
-    is_notice = any(state.startswith("tone:") for state in text.states) and not text.name.endswith(":")
+    if "label" in text.states:
+        return False
+    is_sentence = text.name.endswith(".") and len(text.name) > 30 and field.role not in TOGGLE_ROLES
+    is_notice = is_sentence or (any(state.startswith("tone:") for state in text.states) and not text.name.endswith(":"))
     return text.role in roles and len(text.name) <= LONGEST_LABEL and any(map(str.isalpha, text.name)) and not is_notice
 
 

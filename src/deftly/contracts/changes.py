@@ -18,14 +18,9 @@ def quote(text: str) -> str:
 def changes(before: Screen, after: Screen) -> Iterator[str]:
     moved = before.url != after.url
     if (before.tab, len(before.tabs)) != (after.tab, len(after.tabs)):
-        how = (
-            "a new tab opened"
-            if len(after.tabs) > len(before.tabs)
-            else "a tab closed"
-            if len(after.tabs) < len(before.tabs)
-            else "switched tabs"
-        )
-        yield f"{how}, now in tab {after.tab or 1} of {len(after.tabs) or 1}"
+        tab, more = "tab" if after.url else "window", len(after.tabs) - len(before.tabs)
+        how = f"a new {tab} opened" if more > 0 else f"a {tab} closed" if more else f"switched {tab}s"
+        yield f"{how}, now in {tab} {after.tab or 1} of {len(after.tabs) or 1}"
     if restless := [
         element for element in after.elements if "restless" in element.states and not before.get(element.ref)
     ]:

@@ -60,6 +60,9 @@ class Hands(Protocol):
 
     def conceal(self, passwords: Sequence[str]) -> None: ...
 
+    def require_approval(self, what: str) -> None:
+        """Raises unless a person allows it."""
+
     def redact(self, text: str) -> str: ...
 
     def delegated(self) -> AbstractContextManager[None]:

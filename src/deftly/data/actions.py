@@ -8,6 +8,7 @@ from typing import ClassVar, get_args
 from deftly.data.errors import BadInput
 
 DIRECTIONS = ("up", "down", "left", "right", "top", "bottom")
+LONGEST_HOLD = 30
 BUTTONS = ("left", "right", "middle")
 _ARGUMENT = re.compile(r'\s*("(?:[^"\\]|\\.)*"(?!\S)|\S+)', re.DOTALL)
 
@@ -70,6 +71,32 @@ class HoverAt(_At):
     """Move the pointer to a point."""
 
     verb = "hover_at"
+
+
+@dataclass(frozen=True)
+class MouseAt(_At):
+    """Put the left button down at a point, or let it up."""
+
+    verb = "mouse_at"
+    state: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.state not in ("down", "up"):
+            raise BadInput("mouse_at takes down or up.")
+
+
+@dataclass(frozen=True)
+class Hold(_Base):
+    """Hold keys down for some seconds."""
+
+    verb = "hold"
+    keys: str
+    seconds: str
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"\d+(\.\d+)?", self.seconds) or float(self.seconds) > LONGEST_HOLD:
+            raise BadInput(f"hold takes a number of seconds, up to {LONGEST_HOLD}.")
 
 
 @dataclass(frozen=True)
@@ -289,7 +316,7 @@ class Extract(_Base):
 
 
 # These name no element, so they can't be found again on another screen.
-Raw = ClickAt | HoverAt | ScrollAt | DragAt | Write
+Raw = ClickAt | HoverAt | MouseAt | ScrollAt | DragAt | Write | Hold
 Action = (Click | DoubleClick | RightClick | Hover | Type | Press | Select | Check | Uncheck | Upload | Raw) | (
     Scroll | Seek | SwitchTab | CloseTab | Reveal | Drag | Navigate | Back | Forward | Reload | Wait | Extract
 )

@@ -7,20 +7,29 @@ from deftly.data.errors import BadInput
 _NAMED = (
     *("Enter", "Tab", "Escape", "Space", "Backspace", "Delete", "Insert", "Home", "End", "PageUp", "PageDown"),
     *("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Control", "Shift", "Alt", "Meta"),
+    *("CapsLock", "ContextMenu"),
     *(f"F{number}" for number in range(1, 13)),
 )
 _KEYS = {name.lower(): name for name in _NAMED} | {
     **{"return": "Enter", "esc": "Escape", "spacebar": "Space", "del": "Delete", "ins": "Insert"},
     **{"pgup": "PageUp", "pgdn": "PageDown", "ctrl": "Control", "option": "Alt", "cmd": "Meta", "command": "Meta"},
+    **{"super": "Meta", "win": "Meta", "windows": "Meta", "kpenter": "Enter", "prior": "PageUp", "comma": ","},
     **{"plus": "+", "minus": "-", "slash": "/", "↑": "ArrowUp", "↓": "ArrowDown", "←": "ArrowLeft", "→": "ArrowRight"},
     **{name.lower() + end: f"Arrow{name}" for name in ("Up", "Down", "Left", "Right") for end in ("", "arrow")},
 }
-_MODIFIED = re.compile(r"(ctrl|control|shift|alt|option|cmd|command|meta)(?:\s*[+-]\s*|\s+(?:and\s+)?)(?=\S)", re.I)
+_MODIFIED = re.compile(
+    r"(ctrl|control|shift|alt|option|cmd|command|meta|super|win)(?:\s*[+-]\s*|\s+(?:and\s+)?)(?=\S)", re.I
+)
 
 
 def modifiers(written: str) -> list[str]:
     """Keys to hold, written as `Shift+Alt`."""
     return [chord(key) for key in written.split("+") if key]
+
+
+def keys_in(chord: str) -> list[str]:
+    """`Control++` is Control and the plus key."""
+    return re.split(r"(?<=\w)\+", chord)
 
 
 def chord(written: str) -> str:

@@ -44,9 +44,9 @@ def frame(screen: Screen, body: str) -> str:
     heading = heading if url else f"[screen {_quote(screen.title)}]"
     notes = [*screen.beyond, *(f"{group.omitted} rows not read" for group in screen.groups if group.omitted)]
     body = body or "[blank]"
-    if screen.tabs:
+    if screen.tabs[1:]:
         tabs = ", ".join(f"{number} {_quote(title[:40])}" for number, title in enumerate(screen.tabs, 1))
-        heading += f"\n[tab {screen.tab} of: {tabs}]"
+        heading += f"\n[{'tab' if url else 'window'} {screen.tab} of: {tabs}]"
     return "\n".join([heading, body, *([f"[more: {'; '.join(notes).translate(_DISARM)}]"] if notes else [])])
 
 

@@ -14,6 +14,8 @@ TYPED_ROLES = frozenset({"textbox", "combobox"})
 TOGGLE_ROLES = frozenset({"checkbox", "switch", "radio"})
 FIELD_ROLES = TYPED_ROLES | TOGGLE_ROLES | {"select", "slider", "file"}
 ROLES = (*sorted(PASSIVE_ROLES | FIELD_ROLES), "link", "button", "item", "tab", "menuitem", "option")
+# What a password field that holds anything shows.
+MASK = "••••"
 GROUP_KINDS = ("row", "cell", "header", "table", "list", "form", "dialog", "menu", "navigation", "section", "message")
 
 
@@ -137,6 +139,10 @@ class Screen:
     # The titles of the tabs if there are several, and the number of this one.
     tabs: tuple[str, ...] = ()
     tab: int = 0
+    # On a desktop the tabs are windows, and these say what kind of program each is.
+    tab_hints: tuple[str, ...] = ()
+    # Read only for a step that names it.
+    clipboard: str | None = None
     # The kind of native dialog that this is, if it is one.
     prompt: str = ""
     language: str = ""

@@ -14,14 +14,14 @@ from rapidfuzz.distance import Levenshtein
 from deftly.contracts.device import Device
 from deftly.contracts.splicing import spliced
 from deftly.contracts.tracking import Tracker, as_seen
-from deftly.data.screen import Box, Element, Screen
+from deftly.data.screen import MASK, Box, Element, Screen
+from deftly.vision.menus import as_menu, with_menu_bar
 from deftly.vision.parser import Parser, with_looks
 
 STILL_SECONDS = 1.5
 # A caret covers fewer pixels than this.
 NOTICEABLE = 90
 SMALLEST_REGION = 40
-MASK = "••••"
 # Said in place of a near miss, which could give a secret away.
 NEAR_MISS = "(nearly the text typed)"
 
@@ -58,19 +58,27 @@ class Eyes:
         if self._alone:
             seen = self._read("", picture, Box(0, 0, *screen.size))
             faults = tuple(note for note in screen.beyond if note.startswith("the server answered"))
+            beyond = seen.beyond + faults
             return replace(
-                seen, title=screen.title, url=screen.url, tabs=screen.tabs, tab=screen.tab, beyond=seen.beyond + faults
+                screen,
+                elements=seen.elements,
+                groups=seen.groups,
+                covered=seen.covered,
+                beyond=beyond,
+                regions=(),
+                partial=True,
             )
         screen = with_looks(screen, picture)
         for region in [each for each in screen.elements if "opaque" in each.states and "offscreen" not in each.states]:
             box = region.box.within(Box(0, 0, *screen.size))
             if (
                 min(box.width, box.height) >= SMALLEST_REGION
-                and (inner := self._read(region.ref, picture, box)).elements
+                and (inner := self._read(region.ref, picture, box, region.states)).elements
             ):
                 screen = spliced(screen, region.ref, inner, "picture")
         self._regions = dict(list(self._regions.items())[-8:])
-        return replace(screen, partial=False)
+        # A page's tree reaches beyond the viewport, so its canvases were all that it lacked.
+        return replace(screen, partial=screen.partial and not screen.url)
 
     def _when_still(self, device: Device) -> Image:
         deadline = time.monotonic() + STILL_SECONDS * (0.1 if self.is_restless else 1)
@@ -79,11 +87,14 @@ class Eyes:
         self.picture, self.is_restless = picture, moved
         return picture
 
-    def _read(self, region: str, picture: Image, box: Box) -> Screen:
+    def _read(self, region: str, picture: Image, box: Box, kind: frozenset[str] = frozenset()) -> Screen:
         if region not in self._regions:
             self._regions[region] = Parser(self._detector), Tracker(f"{region}a")
         parser, tracker = self._regions[region]
-        screen = tracker.follow(parser.parse(picture.crop(box)))
+        screen = parser.parse(picture.crop(box))
+        screen = tracker.follow(
+            as_menu(screen) if "menu" in kind else with_menu_bar(screen) if "treeless" in kind else screen
+        )
         self._given.update(screen.places)
 
         def placed(element: Element) -> Element:

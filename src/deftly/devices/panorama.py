@@ -35,7 +35,7 @@ class Panorama(Wrapper):
         if view.places.keys() != self._view.places.keys():
             self._forget()
         self._view = view
-        if scope.scan and not self._is_complete and not view.prompt:
+        if scope.scan and view.partial and not self._is_complete:
             self._scan()
         return self._shown(scope)
 
@@ -54,7 +54,7 @@ class Panorama(Wrapper):
             case actions.Reveal():
                 note = "it is in view"
             case _:
-                effect = self.inner.perform(action, _VIEW, seconds)
+                effect = self.inner.perform(action, replace(scope, whole=False), seconds)
                 self._forget()
                 self._view = effect.after
                 return replace(effect, after=self._shown(scope))
@@ -117,7 +117,7 @@ class Panorama(Wrapper):
         return True
 
     def _shown(self, scope: Scope) -> Screen:
-        view = replace(self._view, whole=scope.whole, partial=not self._is_complete and not self._view.prompt)
+        view = replace(self._view, whole=scope.whole, partial=self._view.partial and not self._is_complete)
         if not scope.whole or not self._unseen:
             return view
         unseen = [replace(each, states=each.states | {"offscreen"}) for each in self._unseen.values()]
@@ -136,7 +136,9 @@ def _shift(before: Screen, after: Screen, direction: str) -> int:
     is_new = len(after.elements) - len(pairs) > max(2, 0.2 * len(after.elements))
     if votes and (votes.total() > 1 or is_new or len(pairs) < 4):
         return max(votes, key=lambda drop: votes[drop - 1] + 2 * votes[drop] + votes[drop + 1])
-    return round(sign * LEAP * before.size[1]) * (is_new or len(pairs) < 0.5 * len(before.elements))
+    return round(sign * LEAP * before.size[1]) * (
+        is_new or len(before.elements) - len(pairs) > max(2, 0.15 * len(before.elements))
+    )
 
 
 def _is_cut(element: Element, screen: Screen) -> bool:

@@ -90,6 +90,9 @@ class Actor:
         for text in passwords:
             self._guard.redact.add(self._guard.placeholders.literal_in(text))
 
+    def require_approval(self, what: str) -> None:
+        self._guard.require_approval(what)
+
     def redact(self, text: str) -> str:
         return self._guard.redact(text)
 

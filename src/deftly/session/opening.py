@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from deftly.session.session import Session
 
 D = TypeVar("D", bound=Device)
-_OF_MODEL = ("decider", "base_url", "vision", "model_timeout", "knowledge")
+_OF_MODEL = ("decider", "base_url", "vision", "model_timeout", "knowledge", "computer_use")
 
 
 class Options(TypedDict, total=False):
@@ -40,6 +40,7 @@ class Options(TypedDict, total=False):
     vision: str | None
     model_timeout: float | None
     knowledge: str | Path | None
+    computer_use: bool | str | None
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Opening:
     def of(options: Options) -> "Opening":
         if unknown := options.keys() - Options.__annotations__.keys():
             raise TypeError(f"There is no option {min(unknown)!r}.")
-        if options.get("model") is None and any(options.get(name) is not None for name in _OF_MODEL):
+        if options.get("model") is None and any(options.get(name) not in (None, False) for name in _OF_MODEL):
             raise BadInput("The options for a language model need one to be named, with --model.")
         placeholders = Placeholders(options.get("variables") or {}, options.get("secrets") or {})
         limits = Limits(options.get("max_steps", MAX_ACTIONS), options.get("timeout", SECONDS))
@@ -94,4 +95,10 @@ class Opening:
             second = open_chat(decider, settings if shares else replace(settings, base_url=None))
         notes = None if (folder := given.get("knowledge")) is None else Path(folder).expanduser()
         knowledge = Knowledge(shared_model().encoder, home() / "knowledge.sqlite", notes)
+        if tool := given.get("computer_use"):
+            from deftly.policies.goals.computer_use import ComputerUsePolicy
+
+            if self.guard.only_plans:
+                raise BadInput("A computer-use model needs a live screen, not a picture.")
+            return ComputerUsePolicy(steps, planner, knowledge, None if tool is True else tool)
         return GoalPolicy(steps, planner, second, knowledge, self.guard.only_plans)

@@ -58,8 +58,9 @@ class Operator:
         return changed
 
     def target_of(self, action: Action) -> Element | None:
-        if isinstance(action, actions.ClickAt):
-            return self._device.observe(Scope()).at(*action.point)
+        if isinstance(action, actions.ClickAt | actions.MouseAt | actions.DragAt):
+            point = action.points[-1] if isinstance(action, actions.DragAt) else action.point
+            return self._device.observe(Scope()).at(*point)
         if not (ref := ref_of(action)):
             return None
         return (self.screen and self.screen.get(ref)) or self._current(ref)

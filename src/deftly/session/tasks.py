@@ -45,7 +45,7 @@ def read_text(file: Path) -> str:
 def search_terms(step: str) -> tuple[str, ...]:
     """The words by which a device picks rows out of a very long list."""
     words = (word.strip("\"'“”‘’.,;:!?()#").removesuffix("'s").removesuffix("’s") for word in step.lower().split())
-    return tuple(dict.fromkeys(word for word in words if len(word) > 2 or word.isdigit()))[:12]
+    return tuple(dict.fromkeys(word for word in words if len(word) > 2 or word[-1:].isdigit()))[:12]
 
 
 def is_handover(step: str) -> bool:

@@ -7,8 +7,8 @@ from pathlib import Path
 from deftly.models.step_model import WEIGHTS
 from deftly.training import captures
 
-UPDATES = 6000
-VISION_UPDATES = {"detector": 12000, "icons": 3500, "scripts": 1500}
+UPDATES = 7000
+VISION_UPDATES = {"detector": 15000, "icons": 3500, "scripts": 1500}
 # The ranker is first trained without these apps, to measure it on apps that it hasn't seen.
 MEASURED_APPS = ("roundup", "sqladmin", "tabler-classic", "django-unfold")
 
@@ -64,8 +64,8 @@ def main() -> None:
     rebuild.add_argument("public", type=Path, help="folder that holds screen-annotation and uibert-refexp")
     rebuild.add_argument("--work", type=Path, default=Path("build/training"), help="for checkpoints")
     rebuild.add_argument("--out", type=Path, default=WEIGHTS)
-    shoot, vision = commands.add_parser("shoot"), commands.add_parser("vision")
-    for command in (shoot, vision):
+    vision = commands.add_parser("vision")
+    for command in (commands.add_parser("shoot"), commands.add_parser("desktops"), vision):
         command.add_argument("apps", type=Path, help="the apps.json that serve.py writes")
         command.add_argument(
             "--work", type=Path, default=Path("build/training"), help="for screenshots and checkpoints"
@@ -78,6 +78,14 @@ def main() -> None:
         from deftly.training.capture import capture
 
         capture(options.apps, options.data / "screens")
+    elif options.command == "desktops":
+        from deftly.training import desktops
+        from deftly.training.vision.desktops import shoot as shoot_desktops
+
+        desktops.capture(options.data / "screens")
+        shoot_desktops(
+            options.data / "apps" / "tk_forms.py", options.apps.with_name("words.json"), options.work / "shots"
+        )
     elif options.command == "shoot":
         from deftly.training.vision.browsing import shoot as take_shots
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from statistics import median
 
 from deftly.contracts.geometry import Boxes
-from deftly.data.colours import Colour, colour_name
-from deftly.data.screen import Box, Element
+from deftly.data.colours import Colour
+from deftly.data.screen import MASK, Box, Element
 from deftly.vision import colours, links
 from deftly.vision.pieces import LINE_MARGIN, Piece
 
@@ -21,7 +21,7 @@ LONGEST_CHOICE = 60
 WRAPPED_LENGTH = 32
 # Beside words, these do something of their own.
 _INDEPENDENT = frozenset({"back", "previous", "menu", "close", "delete", "edit", "more options", "next", "forward"})
-_VERDICTS = {("done", "green"): "yes", ("close", "red"): "no"}
+_VERDICTS = {"done": "yes", "close": "no"}
 _DOTS = re.compile(r"[•·●*.∙°o0e… ]*")
 
 
@@ -117,7 +117,7 @@ def _with_face(face: Piece, inside: list[Piece], line_height: float, page: Colou
         top and not is_tall and top.box.centre[1] < box.y0 + 0.38 * box.height and box.height > 2.2 * top.box.height
     )
     rest = [each for each in lines if not (floats and each is top)]
-    faint = [each for each in rest if _is_placeholder(each) and face.kind == "field"]
+    faint = [each for each in rest if _is_placeholder(each)]
     name, value = _said([top] if top and floats else faint), _said([each for each in rest if each not in faint])
     states = [*unread, *["multiline"] * is_tall, *([] if floats else ["placeholder" if name else "unnamed"])]
     if (
@@ -126,7 +126,7 @@ def _with_face(face: Piece, inside: list[Piece], line_height: float, page: Colou
         and _DOTS.fullmatch(value)
         and not value.isdigit()
     ):
-        value, states = "••••", [*states, "password"]
+        value, states = MASK, [*states, "password"]
     states += ["search"] * any(each.icon.name == "search" for each in icons)
     role = "combobox" if arrows and face.kind == "field" else FACES[face.kind]
     hint = "; ".join(each.icon.name for each in leading if each.icon.name)
@@ -202,27 +202,44 @@ def _as_heading(text: Element, line_height: float) -> Element:
 
 
 def _with_icons(texts: list[Element], icons: list[Piece]) -> list[Element]:
-    """An icon just before or above some words goes with them. Any other is a button."""
-    texts, places, buttons = list(texts), Boxes([each.box for each in texts]), []
-    marks = Boxes([each.box for each in icons])
+    """An icon just before or above some words goes with them. Any other is a button, or a cell's yes or no."""
+    texts, places, marks, alone = (
+        list(texts),
+        Boxes([each.box for each in texts]),
+        Boxes([each.box for each in icons]),
+        [],
+    )
     for icon in icons:
-        box, side = icon.box, max(icon.box.width, icon.box.height)
+        box, name, side = icon.box, icon.icon.name, max(icon.box.width, icon.box.height)
+        column = [
+            icons[at].icon.name for at in marks.centred_in(Box(box.x0, box.y0 - 7 * side, box.x1, box.y1 + 7 * side))
+        ]
         # In a list, a column of icons stands further from its words.
-        is_in_column = len(marks.centred_in(Box(box.x0, box.y0 - 7 * side, box.x1, box.y1 + 7 * side))) > 2
         reach = Box(
-            box.x1, box.centre[1] - side // 4, box.x1 + round(side * (2.2 if is_in_column else 0.95)), box.centre[1] + 1
+            box.x1,
+            box.centre[1] - side // 4,
+            box.x1 + round(side * (2.2 if len(column) > 2 else 1.3)),
+            box.centre[1] + 1,
         )
-        beside = places.meeting(reach) if icon.icon.name not in _INDEPENDENT and len(marks.meeting(reach)) == 0 else []
-        beside = [at for at in beside if texts[at].box.x0 >= box.x1 - 2 and texts[at].box.height > 0.55 * side]
+        beside = [at for at in places.meeting(reach) if _is_named_by(icon, texts[at]) and not marks.meeting(reach)]
         under = places.centred_in(Box(box.centre[0] - 4, box.y1, box.centre[0] + 5, box.y1 + round(0.5 * side) + 14))
-        if near := [at for at in (*beside, *under) if len(texts[at].name) < 40 and "icon" not in texts[at].states]:
+        if near := [at for at in (*beside, *under * (len(column) < 3)) if len(texts[at].name) < 40]:
             text = texts[near[0]]
-            role = "item" if text.role == "text" and not any(map(str.isdigit, text.name[:1])) else text.role
-            texts[near[0]] = replace(
-                text, role=role, hint=icon.icon.name, box=text.box.around(box) if under else text.box
-            )
-        elif verdict := _VERDICTS.get((icon.icon.name, colour_name(icon.colour))) if is_in_column else None:
-            buttons.append(_element("image", verdict, icon))
+            role = "item" if text.role == "text" and not text.name[:1].isdigit() else text.role
+            hint = "; ".join(filter(None, (name, icon.icon.hint)))
+            texts[near[0]] = replace(text, role=role, hint=hint, box=text.box if beside else text.box.around(box))
+        elif len(column) > 2 and name in _VERDICTS and (_VERDICTS.keys() <= set(column) or name == "done"):
+            alone.append(_element("image", _VERDICTS[name], icon))
         else:
-            buttons.append(_element("button", icon.icon.name, icon, "icon", hint=icon.icon.hint))
-    return texts + buttons
+            alone.append(_element("button", name, icon, "icon", hint=icon.icon.hint))
+    return texts + alone
+
+
+def _is_named_by(icon: Piece, text: Element) -> bool:
+    box, side = icon.box, max(icon.box.width, icon.box.height)
+    if text.box.x0 < box.x1 - 2 or text.box.height < 0.55 * side:
+        return False
+    is_close = text.box.x0 - box.x1 < 0.8 * text.box.height and text.role != "heading"
+    return (
+        icon.icon.name not in _INDEPENDENT or icon.icon.name in text.name.lower() or (is_close and text.role == "link")
+    )

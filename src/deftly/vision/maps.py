@@ -62,7 +62,25 @@ class Detection(NamedTuple):
 
 def detections(maps: Floats, threshold: float = 0.45) -> list[Detection]:
     """`maps` is channels, rows and columns."""
-    return [found for layer in LAYERS for found in _in_layer(maps, layer, threshold)]
+    texts, *others = (_in_layer(maps, layer, threshold) for layer in LAYERS)
+    return [*_mended(texts), *(found for layer in others for found in layer)]
+
+
+def _mended(lines: list[Detection]) -> list[Detection]:
+    """Where a line's core has a gap, its two parts overlap."""
+    boxes = np.array([line.box for line in lines]).reshape(-1, 4)
+    mended: dict[int, Detection] = {}
+    heads = list(range(len(lines)))
+    for at in boxes[:, 0].argsort().tolist():
+        x0, y0, x1, y1 = lines[at].box
+        slack = 0.25 * (y1 - y0)
+        level = (abs(boxes[:, 1] - y0) < slack) & (abs(boxes[:, 3] - y1) < slack)
+        earlier = np.flatnonzero(level & (boxes[:, 0] < x0) & (boxes[:, 2] > x0 - slack / 2))
+        head = heads[at] = heads[earlier[0]] if len(earlier) else at
+        first = mended.get(head, lines[at])
+        box = (first.box[0], min(first.box[1], y0), max(first.box[2], x1), max(first.box[3], y1))
+        mended[head] = first._replace(box=box, score=max(first.score, lines[at].score))
+    return [*mended.values()]
 
 
 def _in_layer(maps: Floats, layer: Layer, threshold: float) -> list[Detection]:

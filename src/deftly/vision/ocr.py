@@ -46,7 +46,14 @@ def read_lines(lines: list[Pixels]) -> list[Line]:
     others = [at for at in range(len(lines)) if is_foreign(at)]
     for script in {int(scripts[at]) for at in others}:
         places = [at for at in others if scripts[at] == script]
-        found |= zip(places, _in_script([lines[at] for at in places], SCRIPTS[script]), strict=True)
+        for at, line in zip(places, _in_script([lines[at] for at in places], SCRIPTS[script]), strict=True):
+            # A lone word in capitals may look the same in two scripts.
+            is_plain = (
+                at in found
+                and not is_common[at]
+                and found[at].reading.weakest > max(line.reading.confidence, WELL_READ)
+            )
+            found[at] = found[at] if is_plain else line
     return [_legible(found[at]) for at in range(len(lines))]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+import cv2
 import numpy as np
 
 from deftly.data.colours import Colour
@@ -76,10 +77,20 @@ def _without_caret(line: Pixels) -> Pixels:
     return line
 
 
+def _without_underline(line: Pixels) -> Pixels:
+    """It would make a menu's O a Q. An underscore has no letter above it."""
+    is_ink, low, run = _inked(line), round(0.8 * len(line)), max(round(0.42 * len(line)), 5)
+    strokes = cv2.morphologyEx(is_ink[low:].view(np.uint8), cv2.MORPH_OPEN, np.ones((1, run | 1), np.uint8)) > 0
+    if strokes.any() and is_ink[: low - 2, strokes.any(0)].any(0).mean() > 0.6:
+        line = line.copy()
+        line[low:][strokes] = crops.ground(line)
+    return line
+
+
 def _lines(pictures: list[Pixels]) -> list[tuple[Colour, Colour, Line, list[Word]]]:
     pictures = [*map(_without_caret, pictures)]
     tall = [picture for picture in pictures if not _is_rule(picture)]
-    read = iter(read_lines(tall))
+    read = iter(read_lines([*map(_without_underline, tall)]))
     lines = [(picture, Line(Reading("-", 1)) if _is_rule(picture) else next(read)) for picture in pictures]
     return [(*_colours(picture), line, words_in(picture, line.reading)) for picture, line in lines]
 

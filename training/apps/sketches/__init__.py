@@ -24,8 +24,8 @@ def sketches(name: str, form: str, pick_look, count: int, site: Site) -> App:
 
 SOURCES = [
     partial(sketches, "kits", "web", looks.any_kit, 550),
-    partial(sketches, "web", "web", looks.web, 750),
-    partial(sketches, "phone", "phone", looks.phone, 1100),
+    partial(sketches, "web", "web", looks.web, 1250),
+    partial(sketches, "phone", "phone", looks.phone, 1300),
     partial(sketches, "desktop", "desktop", looks.desktop, 550),
     partial(sketches, "bulma", "web", partial(looks.kit, "bulma"), 25),
 ]

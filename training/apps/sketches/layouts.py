@@ -40,15 +40,45 @@ def form(s: Sketch) -> str:
     return stack(s.some(2, 6, entry) + s.maybe(0.7, buttons(s)))
 
 
+def floating_form(s: Sketch) -> str:
+    tint = f"background:rgb(128 128 128/{s.rng.randint(7, 16)}%);border-radius:4px 4px 0 0;border-bottom:1px solid #888"
+    face = (
+        s.rng.choice([tint, tint, "border:1px solid #8889;border-radius:4px;outline:0"])
+        + f";height:{s.rng.randint(42, 56)}px"
+    )
+    fields = s.some(
+        2, 6, lambda: s.floating(face + s.maybe(0.25, f";width:{s.rng.randint(150, 320)}px"), s.chance(0.25))
+    )
+    return stack(
+        fields + s.maybe(0.4, s.toggle()) + s.maybe(0.5, line(s.button() + s.flat_button())),
+        f"gap:{s.rng.randint(14, 36)}px",
+    )
+
+
+def pager(s: Sketch) -> str:
+    side, current, is_boxed = s.rng.randint(18, 36), s.rng.randint(1, 3), s.chance(0.4)
+    faces = [
+        s.maybe(is_boxed, f"border:{RULE}"),
+        s.rng.choice(["background:#8884", "background:var(--accent,#369);color:#fff"]),
+    ]
+    shape = f"width:{side}px;height:{side + s.rng.randint(0, 6)}px;border-radius:{s.rng.choice([0, 3, 30])}px;text-decoration:none"
+    pages = (
+        f'<a href="#" class="middle" style="{shape};{faces[n == current]}">{n}</a>'
+        for n in range(1, s.rng.randint(3, 9))
+    )
+    return line(s.maybe(0.5, s.words()) + s.maybe(0.5, s.icon()) + "".join(pages) + s.maybe(0.5, s.icon()), "gap:5px")
+
+
 def buttons(s: Sketch) -> str:
     if s.form == "phone" and s.chance(0.5):
         return stack(s.some(1, 2, s.button))
     style = f"flex-wrap:wrap;justify-content:{s.rng.choice(['start', 'end', 'center'])};{s.maybe(0.15, 'gap:0')}"
-    return line(s.some(1, 4, s.button) + s.maybe(0.3, s.link()), style)
+    return line(s.some(1, 4, s.rng.choice([s.button, s.button, s.flat_button])) + s.maybe(0.3, s.link()), style)
 
 
 def table(s: Sketch) -> str:
     extras = [s.link, s.link, s.button, s.select, lambda: line(s.icon() + s.icon()), lambda: s.toggle("switch", False)]
+    extras += [s.flat_button, s.flat_button, s.icon, lambda: s.field("width:70px")]
     columns = [lambda: s.toggle("checkbox", False)] * s.chance(0.45)
     columns += s.rng.choices([s.value, *extras, lambda: ""], [16, *[1] * len(extras), 1], k=s.rng.randint(2, 6))
     head = "".join(f"<th>{s.words(12)}</th>" for _ in columns)
@@ -99,7 +129,10 @@ def hero(s: Sketch) -> str:
     )
     style = f"padding:{s.rng.randint(20, 110)}px 6%;color:#fff;background:{ground};align-items:{s.rng.choice(['start', 'center'])}"
     return stack(
-        s.heading(2.4 if s.form == "phone" else 4.5) + s.text(1.1, longest=90) + line(s.some(1, 2, s.button)), style
+        s.heading(2.4 if s.form == "phone" else 4.5)
+        + s.text(1.1, longest=90)
+        + line(s.some(1, 2, s.button) + s.some(0, 3, s.icon)),
+        style,
     )
 
 
@@ -151,10 +184,11 @@ def keyboard(s: Sketch) -> str:
 
 def blocks(s: Sketch, count: int) -> str:
     kinds = [form, table, listing, cards, hero, shortcuts, links, filters, prose, notice, buttons, Sketch.tabs, editor]
+    kinds += [floating_form, pager]
     weights = {
-        "web": [6, 3, 2, 3, 1.5, 0.5, 2, 2, 3, 1, 1, 2, 0.2],
-        "phone": [3, 0.2, 8, 2, 0.6, 2, 0.6, 1, 1.5, 0.5, 2, 1.5, 0.1],
-        "desktop": [8, 3, 1, 0.2, 0, 0.5, 0.2, 3, 0.7, 0.2, 2, 3, 1],
+        "web": [5, 4, 2, 2, 1.5, 0.5, 2, 2, 3, 1, 2, 2, 0.6, 5, 2],
+        "phone": [3, 0.2, 8, 2, 0.6, 2, 0.6, 1, 1.5, 0.5, 2, 1.5, 0.1, 4, 0],
+        "desktop": [8, 3, 1, 0.2, 0, 0.5, 0.2, 3, 0.7, 0.2, 2, 3, 2, 0, 0],
     }[s.form]
     return "".join(kind(s) for kind in s.rng.choices(kinds, weights, k=count))
 
@@ -177,7 +211,7 @@ def web(s: Sketch) -> str:
         items, f"gap:{s.rng.randint(12, 36)}px;padding:{s.rng.randint(6, 22)}px 3%;white-space:nowrap;{banner(s)}"
     )
     side = f'<div class="bare" style="flex:none;width:200px;padding:16px;{banner(s)}">{menu(s, s.link)}</div>'
-    columns = s.some(1, 3, lambda: panel(s, blocks(s, 5)))
+    columns = s.some(1, s.rng.randint(1, 3), lambda: panel(s, blocks(s, 5)))
     body = line(s.maybe(0.35, side) + columns, f"align-items:stretch;padding:8px {s.rng.choice([0, 1, 2, 10])}%")
     return f'<div class="{s.maybe(0.8, "bare")}">{top}</div>{s.maybe(0.25, hero(s))}{body}'
 

@@ -8,6 +8,8 @@ import re
 from sketches.looks import Look, shade
 from sketches.stock import Stock
 
+ARROW = '<svg width="24" height="24" style="flex:none;margin-right:8px;fill:#777"><path d="M7 10l5 5 5-5z"/></svg>'
+
 
 class Sketch:
     def __init__(self, rng: random.Random, stock: Stock, look: Look, form: str) -> None:
@@ -54,7 +56,13 @@ class Sketch:
         return f'<a href="#" style="{style}">{self.words(20)}</a>'
 
     def paragraph(self) -> str:
-        return f"<p>{self.some(1, 5, lambda: f'{self.words(120, 20)} {self.maybe(0.3, self.link())} ')}</p>"
+        look = self.rng.choice(
+            ["", "", "text-decoration:underline;color:inherit", f"color:{shade(self.rng, (0.35, 0.65))}"]
+        )
+        parts = self.some(
+            1, 5, lambda: f"{self.words(90, 12)} {self.maybe(0.6, self.link(look))}{self.rng.choice(['', '.', ','])} "
+        )
+        return f"<p>{parts}</p>"
 
     def icon(self, size: int = 0, style: str = "", brand: bool = False) -> str:
         stock = self.stock
@@ -85,10 +93,27 @@ class Sketch:
         value = self.maybe(0.45, self.value())
         shared = f'class="{self.look.input}" style="{style}" placeholder="{self.maybe(0.5, self.words(24))}"'
         if kind == "area":
-            markup = f'<textarea {shared} rows="{self.rng.randint(2, 8)}">{value}</textarea>'
+            markup = f'<textarea {shared} rows="{self.rng.randint(2, 14)}">{value}</textarea>'
         else:
             markup = f'<input {shared} type="{kind}" value="{value}">'
         return self.look.field.format(input=markup)
+
+    def floating(self, face: str, is_select: bool) -> str:
+        """A field whose label rests inside it, and floats above its value once it has one."""
+        value, words = self.maybe(0.6, self.value()), self.words(20)
+        place = "top:-9px;background:var(--page,#fff);padding:0 4px" if "outline" in face else "top:4px"
+        label = f'<span style="position:absolute;left:12px;{place};font-size:.75em;opacity:.7">{words}</span>'
+        bare = f"all:unset;flex:1;min-width:0;height:100%;box-sizing:border-box;padding:{16 * (bool(value) and 'outline' not in face)}px 12px 0"
+        box = f'<input style="{bare}" placeholder="{words}" value="{value}">'
+        if is_select:
+            box = f'<select style="{bare};height:auto"><option>{value or words}</select>{ARROW}'
+        tail = self.maybe(0.15 * (not is_select), self.icon(20, "margin-right:10px"))
+        return f'<div class="line" style="position:relative;{face}">{label * bool(value)}{box}{tail}</div>'
+
+    def flat_button(self) -> str:
+        colour = self.rng.choice(["var(--accent,#1976d2)", "var(--accent,#1976d2)", "#d32f2f", "inherit"])
+        style = f"color:{colour};gap:7px;font-size:.85em;font-weight:600;text-transform:uppercase;text-decoration:none"
+        return f'<a href="#" class="middle" style="{style}">{self.maybe(0.8, self.icon(18))}{self.words(10)}</a>'
 
     def search(self) -> str:
         face = self.rng.choice(["background:#8882", "border:1px solid #8888", "box-shadow:0 1px 4px #0006"])

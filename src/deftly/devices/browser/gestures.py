@@ -56,6 +56,11 @@ class Gesture:
                 return (NATIVE_LIST,) * await self._call("hasOpenList")
             case actions.HoverAt(x, y):
                 await pointer.hover(cdp, Point(x=int(x), y=int(y)))
+            case actions.MouseAt(_, _, state):
+                await self.tab.page.mouse.move(*action.point)
+                await (self.tab.page.mouse.down if state == "down" else self.tab.page.mouse.up)()
+            case actions.Hold(keys, seconds):
+                await self.tab.page.keyboard.press(chord(keys), delay=1000 * float(seconds))
             case actions.ScrollAt(x, y, across, down, keys):
                 await pointer.wheel(cdp, Point(x=int(x), y=int(y)), int(across), int(down), modifiers(keys))
             case actions.DragAt(_, keys):

@@ -5,12 +5,13 @@ import re
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, TypeVar
 from urllib.parse import urlsplit
 
 from deftly.data.errors import ModelError, SetupError
 from deftly.models.llm.sight import Sight
 
+T = TypeVar("T")
 TRIES = 4
 # A hosted model's hidden reasoning counts against the cap on its reply.
 REASONING_TOKENS = 4000
@@ -20,13 +21,17 @@ _TOO_LONG = re.compile(r"(?i)context.{0,20}(length|size|window)|too (long|large)
 
 @dataclass(frozen=True)
 class Request:
-    """`system` never changes, so that a server's cache hits. `picture` is a PNG."""
+    """`system` never changes, so that a server's cache hits. `picture` is a PNG or a JPEG."""
 
     system: str
     text: str
     schema: dict[str, Any]
     reply_tokens: int
     picture: bytes | None = None
+
+    @property
+    def picture_type(self) -> str:
+        return "image/png" if (self.picture or b"").startswith(b"\x89PNG") else "image/jpeg"
 
 
 @dataclass(frozen=True)
@@ -79,10 +84,13 @@ class Chat:
     key: str = ""
 
     def ask(self, request: Request, seconds_left: Callable[[], float]) -> Reply:
+        return self.attempt(lambda seconds: self.wire.send(request, seconds), seconds_left)
+
+    def attempt(self, send: Callable[[float], T], seconds_left: Callable[[], float]) -> T:
         timeouts = 0
         for attempt in range(1, TRIES + 1):
             try:
-                return self.wire.send(request, min(self.seconds, seconds_left()))
+                return send(min(self.seconds, seconds_left()))
             except TimedOut:
                 seconds_left()
                 if (timeouts := timeouts + 1) > 1:

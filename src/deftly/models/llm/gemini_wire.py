@@ -16,7 +16,7 @@ class GeminiWire:
     def send(self, request: Request, seconds: float) -> Reply:
         parts = [types.Part.from_text(text=request.text)]
         if request.picture:
-            parts.append(types.Part.from_bytes(data=request.picture, mime_type="image/png"))
+            parts.append(types.Part.from_bytes(data=request.picture, mime_type=request.picture_type))
         config = types.GenerateContentConfig(
             system_instruction=request.system,
             response_mime_type="application/json",

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from deftly.data.errors import BadInput, SetupError
 from deftly.models.llm.chat import Chat, Wire
+from deftly.models.llm.computer import Conversation, Pointer
 from deftly.models.llm.sight import SIGHTS, sight_of
 
 HOSTED_SECONDS, LOCAL_SECONDS = 120.0, 600.0
@@ -46,6 +47,21 @@ def open_chat(written: str, settings: Settings) -> Chat:
         raise SetupError(f"{written} needs the package {error.name}. Run: pip install 'deftly[llm]'") from None
     except ValueError as error:
         raise BadInput(f"The address of {written} can't be used: {error}.") from None
+
+
+def open_conversation(chat: Chat, system: str, pointer: Pointer, tool: str | None, environment: str) -> Conversation:
+    """With a computer-use model. `tool` overrides the version that goes with the model's name."""
+    wire: Any = chat.wire
+    match chat.name.partition(":")[0]:
+        case "anthropic":
+            from deftly.models.llm.anthropic_computer import ClaudeConversation
+
+            return ClaudeConversation(wire, system, pointer, tool)
+        case "openai":
+            from deftly.models.llm.openai_computer import OpenAIConversation
+
+            return OpenAIConversation(wire, system, pointer, tool, environment)
+    raise BadInput(f"--computer-use needs a model of anthropic: or openai:, not {chat.name}.")
 
 
 def _chat(written: str, settings: Settings) -> Chat:

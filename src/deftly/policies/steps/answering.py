@@ -45,8 +45,10 @@ def answer(scene: Scene, clause: Clause) -> str:
 
 
 def page_fact(scene: Scene, clause: Clause) -> str | None:
-    """The page's own address or title."""
+    """The page's own address or title, or the clipboard."""
     words = set(stems(" ".join(clause.targets + clause.contexts))) - lexicon.FILLERS - {"current", "browser"}
+    if words and words <= {"clipboard", "content", "text"} and "clipboard" in words:
+        return scene.screen.clipboard
     labelled = any(name in (("url",), ("title",)) for name in scene.layout.names)
     if words in ({"page", "url"}, {"page", "address"}, {"address", "bar"}) or (words == {"url"} and not labelled):
         return scene.screen.url

@@ -14,6 +14,8 @@ from deftly.models.words import split_words
 from deftly.policies.steps.scene import Scene
 
 _TAB_WORDS = frozenset({"tab", "window", "popup"})
+_PROGRAM_WORDS = frozenset({"program", "application", "app", "window", "software"})
+_SWITCHING = frozenset({"open", "switch", "launch", "start", "go", "return", "bring"})
 _PLACES = {"original": 1, "main": 1, "initial": 1, "new": -1, "newest": -1, "latest": -1, "popup": -1}
 _GIVING = frozenset({"attach", "upload", "attachment"})
 _FILE_NAME = re.compile(r"[^@]*\.[A-Za-z][A-Za-z0-9]{0,4}|\{\w+\}")
@@ -22,6 +24,8 @@ _FILE_NAME = re.compile(r"[^@]*\.[A-Za-z][A-Za-z0-9]{0,4}|\{\w+\}")
 def tab_action(scene: Scene, clause: Clause) -> actions.Action | None:
     """What a clause does to the browser's tabs, unless it is about the page's own."""
     screen, words = scene.screen, set(stems(clause.text))
+    if screen.tab_hints:
+        return _window_action(scene, clause, words)
     if not screen.tabs or not words & _TAB_WORDS or clause.verb not in ("click", "back", "forward", "goto"):
         return None
     if "close" in words:
@@ -49,6 +53,44 @@ def tab_action(scene: Scene, clause: Clause) -> actions.Action | None:
     else:
         return None
     return actions.SwitchTab(str(number))
+
+
+def _window_action(scene: Scene, clause: Clause, words: set[str]) -> actions.Action | None:
+    """On a desktop: open a program or switch to it, by its name, its kind or its window's title."""
+    screen, says_kind = scene.screen, bool(words & _PROGRAM_WORDS)
+    if "close" in words and words <= _PROGRAM_WORDS | lexicon.FILLERS | {"close", "current", "then", "now"}:
+        return actions.CloseTab()
+    named = (
+        set(lexicon.specific(clause.text))
+        - _PROGRAM_WORDS
+        - _SWITCHING
+        - {"then", "now", "back", "over", "up", "again"}
+    )
+    if not named or not _SWITCHING & set(stems(clause.text)[:3]) or clause.menus or "tab" in words:
+        return None
+    is_switch = says_kind or bool({"switch", "launch", "start"} & words)
+    if not is_switch and any(
+        set(name) == named for name, each in zip(scene.layout.names, screen.elements, strict=True) if each.is_control
+    ):
+        return None
+    for texts in (screen.tabs, [f"{title} {hint}" for title, hint in zip(screen.tabs, screen.tab_hints, strict=True)]):
+        fitting = [
+            number
+            for number, text in enumerate(texts, 1)
+            if all(any(_same_root(word, own) for own in stems(text)) for word in named)
+        ]
+        others = [number for number in fitting if number != screen.tab]
+        if len(others) > 1:
+            raise Unsure(f"Several windows fit: {', '.join(screen.tabs[number - 1] for number in others)}. Name one.")
+        if others or (
+            fitting and (is_switch or named <= set(stems(screen.tabs[screen.tab - 1].partition(":")[0])[-2:]))
+        ):
+            return actions.SwitchTab(str((others or fitting)[0]))
+    return None
+
+
+def _same_root(word: str, other: str) -> bool:
+    return word == other or (min(len(word), len(other)) > 5 and word[:6] == other[:6])
 
 
 def as_upload(clause: Clause) -> Clause:

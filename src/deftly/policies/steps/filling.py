@@ -59,6 +59,12 @@ def _field_pointed_at(scene: Scene, clause: Clause) -> Element | None:
         fields = [each for each in fields if literal(each.value) == old]
     elif {"appeared", "new"} & words and set(lexicon.specific(clause.target)) <= {"new", "just", "appeared"}:
         fields = [each for each in fields if each.ref in scene.memory.opened and not each.value]
+    elif scene.screen.covered and (set(stems(clause.target)) - lexicon.FILLERS) & {
+        *stems(scene.screen.title),
+        *scene.layout.vocabulary,
+    }:
+        # The one field of a dialog that is about the target.
+        fields = [each for each in fields if each.ref in scene.memory.opened and len(fields) == 1 and not each.value]
     else:
         return None
     return fields[0] if len(fields) == 1 else None

@@ -24,6 +24,7 @@ _DIRECTIONS = {"end": "bottom", "foot": "bottom", "start": "top", "beginning": "
 
 def open_menus(scene: Scene, clause: Clause) -> Clause:
     """Open each level that hides the target, and return the clause as it reads from there."""
+    clause = _with_menu_named(scene, clause)
     for level, menu in enumerate(clause.menus):
         within = replace(clause, contexts=(*clause.contexts, clause.menus[-1]), menus=())
         if level == 0 and clause.target and scene.rank(scene.query(within)).sure and _shows(scene, clause.menus):
@@ -41,6 +42,17 @@ def open_menus(scene: Scene, clause: Clause) -> Clause:
     if clause.menus and not scene.rank(scene.query(clause)).sure:
         return replace(clause, contexts=(*clause.contexts, clause.menus[-1]), menus=())
     return replace(clause, menus=())
+
+
+def _with_menu_named(scene: Scene, clause: Clause) -> Clause:
+    """ "In the Edit menu" is the way to the target, if that menu is closed."""
+    for context in () if clause.menus or clause.verb.startswith(("check", "wait")) else clause.contexts:
+        entries = (each for each in scene.screen.elements if each.role == "menuitem" and "collapsed" in each.states)
+        if stems(context)[-1:] == ("menu",) and any(stems(each.name) == stems(context)[:-1] for each in entries):
+            return replace(
+                clause, contexts=tuple(each for each in clause.contexts if each != context), menus=(context,)
+            )
+    return clause
 
 
 def _shows(scene: Scene, menus: tuple[str, ...]) -> bool:
@@ -98,13 +110,12 @@ def click(scene: Scene, clause: Clause) -> None:
 def as_tap(clause: Clause) -> Clause | None:
     """ "Select the Paris option" was read as a tick or a choice, and may be a plain click."""
     says_select = literal(clause.text)[:1] in (("select",), ("choose",), ("pick",))
-    if not says_select or clause.verb not in ("tick", "set") or (clause.values and lexicon.specific(clause.target)):
-        return None
-    return (
-        replace(clause, verb="click", targets=clause.values or clause.targets, values=())
-        if len(clause.values) < 2
-        else None
+    names_field = (
+        clause.values and lexicon.specific(clause.target) and not set(stems(clause.target)) & lexicon.LIST_WORDS
     )
+    if not says_select or clause.verb not in ("tick", "set") or names_field or len(clause.values) > 1:
+        return None
+    return replace(clause, verb="click", targets=clause.values or clause.targets, values=())
 
 
 def _unheard_words(scene: Scene, clause: Clause) -> str:

@@ -214,7 +214,7 @@ class StepPolicy:
             clause = replace(clause, verb="set")
         elif (
             (tap := pointing.as_tap(clause))
-            and scene.rank(scene.query(clause)).absent > 0.5
+            and not scene.rank(scene.query(clause)).sure
             and scene.rank(scene.query(tap)).sure
         ):
             clause = tap

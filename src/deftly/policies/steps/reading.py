@@ -128,6 +128,8 @@ def _mended(clause: Clause, follows_submit: bool, has_values: bool) -> list[Clau
             clause = replace(clause, verb="again", targets=(), positions=())
         case "click" if clause.loose[:1] in (("Start",), ("Begin",)) and re.match(r"\w+ing\b", clause.target):
             clause = replace(clause, loose=clause.loose[1:])
+        case "click" if clause.menus and not clause.targets and clause.loose and re.search(r"[>→›»]", clause.text):
+            clause = replace(clause, targets=(" ".join(clause.loose),), loose=())
         case "click" if has_values:
             clause = replace(clause, verb="submit")
         case "click" if clause.values and not clause.targets:

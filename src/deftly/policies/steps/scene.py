@@ -91,6 +91,8 @@ class Scene:
         return query_of(clause, self.memory.recent)
 
     def rank(self, query: Query) -> Ranking:
+        if cell := self._cell_addressed(query):
+            return Ranking([Match(cell, 1.0)], 0.0)
         ranking = self.model.rank(query, self._without_echo(query))
         said = lexicon.specific(query.target)
         if ranking.sure and lexicon.are_opposed(query.target, ranking.sure.element.name):
@@ -110,6 +112,12 @@ class Scene:
             if is_named and not (asked and said == self.memory.pressed):
                 return replace(ranking, absent=1.0, tied=True)
         return ranking
+
+    def _cell_addressed(self, query: Query) -> Element | None:
+        """A spreadsheet's address leaves nothing to weigh."""
+        said = set(re.findall(r"\b[A-Z]{1,3}\d+\b", f"{query.target} {query.context}".upper()))
+        cells = [each for each in self.screen.elements if "cell" in each.states and each.name in said] if said else []
+        return cells[0] if len(cells) == 1 else None
 
     def _row_is_unsaid(self, query: Query, element: Element) -> bool:
         """The row of an earlier step is meant only if a pronoun says so."""

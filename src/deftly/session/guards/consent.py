@@ -50,14 +50,17 @@ class Risk(NamedTuple):
 
 def risk_of(action: Action, element: Element | None, screen: Screen) -> Risk | None:
     focused = element or next((each for each in screen.elements if "focused" in each.states), None)
-    if isinstance(action, actions.Write) and "\n" in action.text:
-        action = actions.Press("Enter")
-    if isinstance(action, actions.Press):
+    if isinstance(action, actions.Write):
+        is_pressing = "\n" in action.text or (" " in action.text and not (focused and focused.role in FIELD_ROLES))
+        action = actions.Press("Enter") if is_pressing else action
+    if isinstance(action, actions.Press | actions.Hold):
         keys = {chord(each).rpartition("+")[2] for each in action.keys.split(", ")}
         if keys & {"Delete", "Backspace"} and not (focused and focused.role in FIELD_ROLES):
             return Risk("delete", "the Delete key", "")
         element = _pressed_by_key(focused, screen) if keys & {"Enter", "Space"} else None
-    elif not isinstance(action, actions.Click | actions.ClickAt | actions.DoubleClick):
+    elif not isinstance(
+        action, actions.Click | actions.DoubleClick | actions.ClickAt | actions.MouseAt | actions.DragAt
+    ):
         return None
     if element is None or element.role in FIELD_ROLES:
         return None

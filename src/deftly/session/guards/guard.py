@@ -14,7 +14,7 @@ from deftly.contracts.device import Device
 from deftly.data import actions
 from deftly.data.actions import Action
 from deftly.data.errors import BadInput, Blocked, Cancelled, NeedsPerson
-from deftly.data.screen import Element, Screen
+from deftly.data.screen import TYPED_ROLES, Element, Screen
 from deftly.session.addresses import absolute
 from deftly.session.guards.hosts import HostGuard
 from deftly.session.guards.limits import Limits
@@ -81,8 +81,12 @@ class Guard:
             if element and element.role == "link" and element.effect.startswith(("file:", "chrome", "view-source:")):
                 self._require_reachable(element.effect)
         fill = self.placeholders.for_other_use
+        if isinstance(action, actions.Write):
+            element = next(
+                (each for each in look().elements if each.role in TYPED_ROLES and "focused" in each.states), None
+            )
         match action:
-            case actions.Type(_, text) if element:
+            case actions.Type(_, text) | actions.Write(text) if element:
                 site = (element.site or look().url) if "{" in text else ""
                 text = self.placeholders.for_typing(text, site, self.hosts.start)
                 if "password" in element.states:
@@ -128,7 +132,10 @@ class Guard:
             return
         what = f"A model chose {quote(risk.label)}{f' in {quote(risk.row)}' * bool(risk.row)}, which is hard to undo"
         unasked = ", and the task didn't ask for it" * bool(task)
-        reply = self.ask(f"{what}. Allow it? [y/N]", f"{what}{unasked}. It needs a person's approval.")
+        self.require_approval(what, unasked)
+
+    def require_approval(self, what: str, more: str = "") -> None:
+        reply = self.ask(f"{what}. Allow it? [y/N]", f"{what}{more}. It needs a person's approval.")
         if reply.lower() not in ("y", "yes"):
             raise Cancelled(f"{what}, and it was not approved.")
 

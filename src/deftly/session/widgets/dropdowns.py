@@ -41,7 +41,11 @@ def choose(field: Element, value: str, before: Screen, act: Act) -> str:
         return value
     box = None
     if not any(option.name.casefold() == value.casefold() for option in options):
-        box = _filter_box(field, screen) if not matching_options(value, [option.name for option in options]) else None
+        box = (
+            _filter_box(field, screen, before)
+            if not matching_options(value, [option.name for option in options])
+            else None
+        )
         if box or len(options) >= FEWEST_OF_MANY:
             screen = act(Type(box.ref, value) if box else Seek(options[0].ref, value)).screen
             options = _offered(screen, before)
@@ -69,6 +73,12 @@ def _offered(screen: Screen, before: Screen | None) -> list[Element]:
     return [element for element in fresh if element.role not in TYPED_ROLES and element.role != "select"]
 
 
-def _filter_box(field: Element, screen: Screen) -> Element | None:
+def _filter_box(field: Element, screen: Screen, before: Screen) -> Element | None:
+    """Another field that has kept the focus is not it."""
     focused = (each for each in screen.elements if each.role in TYPED_ROLES and "focused" in each.states)
+    focused = (
+        each
+        for each in focused
+        if each.ref == field.ref or not before.get(each.ref) or field.box.holds(each.box.centre)
+    )
     return next(focused, field if field.role == "combobox" else None)

@@ -118,7 +118,7 @@
 
   function field(node) {
     let face = node;
-    for (let up = node, depth = 0; up && depth < 3 && up.offsetHeight < node.offsetHeight + 30; up = up.parentElement, depth++) {
+    for (let up = node, depth = 0; up && depth < 3 && up.offsetHeight < node.offsetHeight + 40; up = up.parentElement, depth++) {
       if (!hasFace(up)) continue;
       face = up;
       break;
@@ -127,7 +127,7 @@
     const isPlain = /^(select-one|textarea|text|password|email|search|url|tel|number)$/.test(node.type);
     if (/^(file|range|color|image)$/.test(node.type)) return add("ignore", node, boxOf(node));
     const isUnseen = face === node && !hasFace(node) && !parseFloat(style(node).borderBottomWidth);
-    add(isUnseen ? "ignore" : node.localName === "select" && !isList ? "dropdown" : "field", node, boxOf(face));
+    add(isUnseen ? "ignore" : node.localName === "select" && !isList ? "dropdown" : "field", face, boxOf(face));
     if (!isPlain || isList) return add("unread", node, boxOf(node));
     const value = node.localName === "select" ? (node.selectedOptions[0]?.label ?? "") : node.type === "password" ? "•".repeat(node.value.length) : node.value;
     innerText(node, value || node.placeholder || "", !value);

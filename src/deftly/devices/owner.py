@@ -1,4 +1,4 @@
-"""Run coroutines on the event loop that owns Playwright's objects: ours, or that of a page's owner."""
+"""Run coroutines on the event loop that owns a device's objects: ours, or that of a Playwright page's owner."""
 
 import asyncio
 import threading
@@ -22,7 +22,7 @@ class OwnThread:
 
     def __init__(self) -> None:
         self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, name="deftly-browser", daemon=True)
+        self._thread = threading.Thread(target=self._loop.run_forever, name="deftly-device", daemon=True)
         self._thread.start()
 
     def start(self, work: Coroutine[Any, Any, T]) -> Future[T]:

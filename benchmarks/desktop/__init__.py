@@ -1,0 +1,1 @@
+"""Measure the desktop device."""

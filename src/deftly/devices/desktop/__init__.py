@@ -1,0 +1,1 @@
+"""Desktop programs: in a sandbox or, if asked, on the user's own screen."""
