@@ -98,7 +98,8 @@ def clicks(usual: float) -> None:
         fields = [app.act(f"click {ref}").seconds for ref in refs * 3]
     for what, seconds in (("a menu", menus), ("a field", fields)):
         print(
-            f"A click on {what}: {1000 * median(seconds):.0f} ms against {usual:.0f} ms, {usual / 1000 / median(seconds):.1f}×"
+            f"A click on {what}: {1000 * median(seconds):.0f} ms against {usual:.0f} ms,"
+            f" {usual / 1000 / median(seconds):.1f}×"
         )
 
 

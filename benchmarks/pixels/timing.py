@@ -38,7 +38,8 @@ def speed(folder: Path) -> None:
         )
     their_times, colds, agains, read, shown, their_read = zip(*rows[1:], strict=True)
     print(
-        f"{len(fitting)} screens. Medians: rapidocr {median(their_times) * 1000:.0f} ms, ours {median(colds) * 1000:.0f} ms"
+        f"{len(fitting)} screens. Medians: rapidocr {median(their_times) * 1000:.0f} ms,"
+        f" ours {median(colds) * 1000:.0f} ms"
     )
     print(f"In all {sum(their_times) / sum(colds):.1f}× faster")
     print(

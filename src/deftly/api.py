@@ -73,7 +73,7 @@ def desktop(
     monitor: int = 1,
     **options: Unpack[Options],
 ) -> "Session[Device]":
-    """Run programs in a sandbox or, only with `host=True`, drive the user's own desktop. docs/desktop.md has the rest."""
+    """Run programs in a sandbox or, only with `host=True`, drive the user's own desktop. See docs/desktop.md."""
     opening = Opening.of(options)
     if host:
         if commands or share or network or show:

@@ -177,8 +177,8 @@ def build_viewer(host: Host, options: dict[str, Any]) -> MCPServer:
         structured_output=False,
     )
     def look(describe: bool = False) -> Image | str:
-        with contextlib.nullcontext() if own else host.desk() as desk:
-            tool = own or screen_tool(desk and desk.app)
+        with contextlib.ExitStack() as held:
+            tool = own or screen_tool(held.enter_context(host.desk()).app)
             return tool.describe() if describe else Image(data=tool.jpeg(), format="jpeg")
 
     return server

@@ -148,7 +148,7 @@ class ScreenTool:
 def _differs(first: Image.Image, second: Image.Image) -> bool:
     return (
         first.size != second.size
-        or np.count_nonzero(np.asarray(ImageChops.difference(first, second).convert("L")) > 24) > REAL_CHANGE
+        or int(np.count_nonzero(np.asarray(ImageChops.difference(first, second).convert("L")) > 24)) > REAL_CHANGE
     )
 
 
@@ -169,7 +169,8 @@ def screen_tool(
         raise BadInput("Give either a session or, to let your own screen be captured, host=True.")
     if max_bytes < FEWEST_BYTES or max_pixels < 1 or style not in ("langchain", "anthropic", "openai"):
         raise BadInput(
-            f"Give max_bytes of {FEWEST_BYTES} or more, max_pixels above zero, and the style langchain, anthropic or openai."
+            f"Give max_bytes of {FEWEST_BYTES} or more, max_pixels above zero,"
+            " and the style langchain, anthropic or openai."
         )
     chat = None
     if model is not None:

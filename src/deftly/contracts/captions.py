@@ -17,7 +17,8 @@ def captioned(elements: Sequence[Element]) -> list[Element]:
     found, places = list(elements), Boxes([each.box for each in elements])
     fields = [at for at, each in enumerate(elements) if each.role in FIELD_ROLES and each.states & _WEAK_NAMES]
     tied: set[int] = set()
-    for _, at, near in sorted((cost, at, near) for at in fields for cost, near in _offers(at, elements, places)):
+    offers = sorted((cost, at, near) for at in fields for cost, near in _offers(at, elements, places))
+    for _, at, near in offers:
         if at in tied or near in tied:
             continue
         tied |= {at, near}
@@ -35,6 +36,17 @@ def captioned(elements: Sequence[Element]) -> list[Element]:
         ):
             found[at] = replace(found[at], name=found[at].name or "search", states=found[at].states | {"search"})
     editors = [at for at in fields if "multiline" in found[at].states and not found[at].name]
+    for at in fields:
+        # Words in a field that has no label may be its label.
+        if (
+            "seen" in found[at].states
+            and not found[at].name
+            and found[at].value != MASK
+            and "multiline" not in found[at].states
+        ):
+            found[at] = replace(
+                found[at], name=found[at].value[:LONGEST_LABEL].rstrip("* ") * found[at].value[:1].isalpha()
+            )
     if len(editors) == 1:
         editor = found[editors[0]]
         found[editors[0]] = replace(
@@ -74,7 +86,8 @@ def _offers(at: int, elements: Sequence[Element], places: Boxes) -> Iterator[tup
                 yield gap / 2 + drop - 1 + 3 * text.name.endswith(":"), near
         elif near in lefts:
             gap = (box.x0 - other.x1) / line
-            if other.x1 > left_edge and (gap < 14 or (is_toggle and not rights)):
+            is_far_link = text.role != "text" and bonus < 0 and (gap > 4 or "placeholder" in field.states)
+            if other.x1 > left_edge and not is_far_link and (gap < 14 or (is_toggle and not rights)):
                 yield 1.2 + gap / 8 + drop - bonus + 2 * ("placeholder" in field.states and not bonus), near
         elif not is_toggle and -2 * line < other.x0 - box.x0 < 1.5 * line and (gap := (box.y0 - other.y1) / line) < 1.5:
             # Above an editor, one of a row of words is a menu.

@@ -167,6 +167,9 @@ class Screen:
         """Whether a scan may tell more of it, also where it has icons that are unnamed or colours that are unknown."""
         return self.partial or any(each.color is None or "wordless" in each.states for each in self.elements)
 
+    def is_shown_by(self, link: Element) -> bool:
+        return bool(self.url) and link.effect == self.url
+
     def get(self, ref: str) -> Element | None:
         return self.elements[self.places[ref]] if ref in self.places else None
 

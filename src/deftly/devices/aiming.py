@@ -1,7 +1,6 @@
 """Make an action on something that is only seen, as actions at points."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from PIL.Image import Image
 

@@ -29,9 +29,9 @@ def middle(element: Element) -> tuple[str, str]:
 
 def at_points(action: Action, target: Element | None, screen: Screen) -> list[Action]:
     if isinstance(action, actions.Scroll):
-        (x, y), (across, down) = _scroll_point(screen, target), _WAYS[action.direction]
+        point, (across, down) = _scroll_point(screen, target), _WAYS[action.direction]
         distances = (round(way * SCROLL_SHARE * size) for way, size in zip((across, down), screen.size, strict=True))
-        return [actions.ScrollAt(str(x), str(y), *map(str, distances))]
+        return [actions.ScrollAt(*map(str, (*point, *distances)))]
     if target is None or isinstance(action, actions.Raw):
         return [action]
     x, y = middle(target)

@@ -23,9 +23,9 @@ def colour_asked(query: Query, screen: Screen) -> tuple[str, Query] | None:
         return None
     names_kind = following[0] in lexicon.GENERIC
     for element in screen.elements:
-        if (element.is_control or not names_kind) and found[1] in literal(" ".join((element.name, *element.options))):
-            if len(element.name) < 25 or not names_kind:
-                return None
+        is_rival = not names_kind or (element.is_control and len(element.name) < 25)
+        if is_rival and found[1] in literal(" ".join((element.name, *element.options))):
+            return None
     target, context = (part.replace(found[0], "").strip() for part in (query.target, query.context))
     return WORDS[found[1]], replace(query, target=target, context=context, text=query.text.replace(f"{found[0]} ", ""))
 

@@ -14,8 +14,8 @@ from deftly.vision.pieces import LINE_MARGIN, Piece
 UNREAD = "(unreadable text)"
 FACES = {"button": "button", "field": "textbox", "dropdown": "select"}
 TOGGLES = ("checkbox", "radio", "switch")
-SURE_MARK, SURE_LINK, SURE_LONE_CHARACTER = 0.55, 0.7, 0.9
-FAINT_INK = 135
+SURE_MARK, SURE_LINK, SURE_LONE_CHARACTER = 0.45, 0.5, 0.9
+FAINT_INK = 152
 HEADING_HEIGHT = 1.22
 LONGEST_CHOICE = 60
 WRAPPED_LENGTH = 32
@@ -32,7 +32,7 @@ def assemble(pieces: list[Piece], page: Colour, bottom: int) -> list[Element]:
         return [each for each in pieces if each.kind in kinds]
 
     toggles = [each for each in of(*TOGGLES) if each.score > 0.4]
-    icons = [each for each in of("icon") if each.score > (0.5 if each.icon.name else SURE_MARK)]
+    icons = [each for each in of("icon") if each.score > (0.35 if each.icon.name else SURE_MARK)]
     marks = Boxes([each.box for each in toggles + icons])
     lines = [each for each in of("text") if _is_text(each, marks)]
     line_height = median([each.box.height for each in lines] or [16])
@@ -68,7 +68,7 @@ def _element(role: str, name: str, piece: Piece, *states: str, value: str = "", 
 
 def _is_text(line: Piece, marks: Boxes) -> bool:
     """An icon is easily read as a letter."""
-    if len(line.text) > 2:
+    if len(line.text) > 2 or (len(line.text) == 2 and line.text.isalnum() and line.line.reading.weakest > 0.9):
         return True
     is_sure = (
         line.line.reading.confidence > SURE_LONE_CHARACTER / len(line.text or " ") ** 0.5 and line.score > SURE_MARK
@@ -86,11 +86,20 @@ def _said(lines: list[Piece]) -> str:
 
 def _is_placeholder(line: Piece) -> bool:
     contrast = abs(sum(line.colour) - sum(line.ground)) / 3
-    return contrast < FAINT_INK + 50 * (line.flag - 0.6)
+    return contrast < FAINT_INK + 50 * (line.flag - 0.6) and len(line.text) > 2
 
 
 def _is_face(face: Piece, inside: list[Piece], line_height: float) -> bool:
     if face.box.height < 0.8 * line_height or face.score < 0.35:
+        return False
+    lines = [each.box for each in inside if each.kind == "text"]
+    is_spilling = any(box.within(face.box).width < 0.8 * box.width for box in lines)
+    # A bar of several entries is not one control.
+    is_bar = (
+        sum(abs(box.y0 - lines[0].y0) < 3 for box in lines) > 1 + (face.kind == "field")
+        and face.box.height < 3.6 * line_height
+    )
+    if is_bar or is_spilling:
         return False
     if face.kind == "button":
         return bool(inside) or face.score > 0.85
@@ -117,7 +126,7 @@ def _with_face(face: Piece, inside: list[Piece], line_height: float, page: Colou
         top and not is_tall and top.box.centre[1] < box.y0 + 0.38 * box.height and box.height > 2.2 * top.box.height
     )
     rest = [each for each in lines if not (floats and each is top)]
-    faint = [each for each in rest if _is_placeholder(each)]
+    faint = [each for each in rest if _is_placeholder(each) and not floats]
     name, value = _said([top] if top and floats else faint), _said([each for each in rest if each not in faint])
     states = [*unread, *["multiline"] * is_tall, *([] if floats else ["placeholder" if name else "unnamed"])]
     if (
@@ -130,7 +139,7 @@ def _with_face(face: Piece, inside: list[Piece], line_height: float, page: Colou
     states += ["search"] * any(each.icon.name == "search" for each in icons)
     role = "combobox" if arrows and face.kind == "field" else FACES[face.kind]
     hint = "; ".join(each.icon.name for each in leading if each.icon.name)
-    return _element(role, name, face, *states, value=value, hint=hint), [*lines, *arrows, *leading]
+    return _element(role, name.rstrip("* "), face, *states, value=value, hint=hint), [*lines, *arrows]
 
 
 def _with_links(line: Piece, spots: list[Piece], page: Colour) -> Iterator[Element]:
@@ -148,15 +157,21 @@ def _with_links(line: Piece, spots: list[Piece], page: Colour) -> Iterator[Eleme
     # A link that is only faintly seen doesn't cut a line up.
     if len(set(roles)) > 1 and not all(spot.score > SURE_LINK for spot in held if spot):
         roles = [max(roles, key=roles.count)] * len(roles)
+    # Two links that follow each other.
+    words = [
+        word._replace(is_apart=word.is_apart or bool(spot and other and other.box.x0 - spot.box.x1 > 0.2 * box.height))
+        for word, spot, other in zip(words, held, [*held[1:], None], strict=False)
+    ]
     runs, tone = links.runs(reading.text, words, roles), colours.tone_of(line.colour, line.ground, page)
     states = [f"tone:{tone}"] * (tone is not None and len(reading.text.split()) > 2)
-    states += ["clickable"] * (len(runs) == 1 and runs[0][0] == "text" and len(reading.text) <= LONGEST_CHOICE)
+    is_choice = all(role == "text" for role, *_ in runs)
     for place, (role, start, end) in enumerate(runs):
         text, pad = reading.text[start:end], 0.25 * box.height
         x0 = round(left + reading.places[start] * width - pad) if place and reading.places else box.x0
         x1 = round(left + reading.places[end - 1] * width + pad) if place < len(runs) - 1 and reading.places else box.x1
         if len(runs) == 1 or any(map(str.isalnum, text)):
-            yield _element(role, text, replace(line, box=box._replace(x0=x0, x1=x1)), *states)
+            may_be_pressed = ["clickable"] * (is_choice and len(text) <= LONGEST_CHOICE)
+            yield _element(role, text, replace(line, box=box._replace(x0=x0, x1=x1)), *states, *may_be_pressed)
 
 
 def _paragraphs(texts: list[Element]) -> list[Element]:
@@ -185,6 +200,7 @@ def _goes_on(paragraph: Element, last: Box, text: Element) -> bool:
     is_aligned = abs(box.x0 - last.x0) < slack or abs(box.centre[0] - last.centre[0]) < slack
     is_alike = abs(box.height - last.height) <= 0.12 * last.height and box.y0 > last.centre[1]
     shades = zip(paragraph.color or (), text.color or (), strict=True)
+    is_aligned &= not text.name[:1].isupper() or len(paragraph.name) > 2 * WRAPPED_LENGTH
     is_same_ink = max(abs(ours - theirs) for ours, theirs in shades) < 40
     return (
         paragraph.role == text.role == "text"
@@ -225,9 +241,19 @@ def _with_icons(texts: list[Element], icons: list[Piece]) -> list[Element]:
         under = places.centred_in(Box(box.centre[0] - 4, box.y1, box.centre[0] + 5, box.y1 + round(0.5 * side) + 14))
         if near := [at for at in (*beside, *under * (len(column) < 3)) if len(texts[at].name) < 40]:
             text = texts[near[0]]
+            # One that is much larger than its words is also a picture.
+            alone += [_element("image", name, icon)] * (side > 1.4 * text.box.height)
             role = "item" if text.role == "text" and not text.name[:1].isdigit() else text.role
             hint = "; ".join(filter(None, (name, icon.icon.hint)))
-            texts[near[0]] = replace(text, role=role, hint=hint, box=text.box if beside else text.box.around(box))
+            texts[near[0]] = replace(text, role=role, hint=hint)
+        elif name == "expand" and (
+            near := [at for at in places.holding((box.x0 - 14, box.centre[1])) if texts[at].role == "text"]
+        ):
+            text = texts[near[0]]
+            states = frozenset({"seen", "unnamed"})
+            texts[near[0]] = replace(
+                text, role="select", name="", value=text.name, box=text.box.around(box), states=states
+            )
         elif len(column) > 2 and name in _VERDICTS and (_VERDICTS.keys() <= set(column) or name == "done"):
             alone.append(_element("image", _VERDICTS[name], icon))
         else:

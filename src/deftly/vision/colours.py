@@ -27,7 +27,7 @@ def ink_colour(crop: Pixels) -> Colour:
     peak = int(contrast.max())
     if cv2.countNonZero(cv2.compare(contrast, (peak // 4,), cv2.CMP_GT)) > FILLED * contrast.size:  # type: ignore[call-overload]
         return face_colour(crop)
-    red, green, blue = map(round, cv2.mean(crop, (contrast >= 0.8 * peak).view(np.uint8))[:3])  # type: ignore[index]
+    red, green, blue = map(round, cv2.mean(crop, (contrast >= 0.8 * peak).view(np.uint8))[:3])
     return red, green, blue
 
 

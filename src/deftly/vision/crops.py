@@ -35,7 +35,7 @@ def resized(pixels: Pixels, width: float, height: float) -> Pixels:
 def ink(crop: Pixels, width: float, height: float) -> Floats:
     """From 0 for the ground to 1, whatever the colours."""
     found = resized(contrast(crop), width, height)
-    return found.astype(np.float32) / max(int(found.max()), 8)
+    return np.asarray(np.divide(found, max(int(found.max()), 8), dtype=np.float32))
 
 
 def trimmed(crop: Pixels, margin: int) -> Pixels:

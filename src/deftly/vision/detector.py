@@ -9,7 +9,7 @@ from deftly.vision import crops
 from deftly.vision.arrays import Floats, Pixels
 from deftly.vision.maps import BLOCK, CELL, CHANNELS, Detection, detections
 from deftly.vision.networks import network
-from deftly.vision.outlines import is_outlined
+from deftly.vision.outlines import with_whole_fields
 
 # A line of small text is best about this high. The detector was trained around it.
 BEST_LINE, LOWEST_LINE, HIGHEST_LINE = 17, 11, 25
@@ -49,10 +49,11 @@ class Detector:
             self._maps = np.empty((CHANNELS, padded.shape[0] // CELL, padded.shape[1] // CELL), np.float32)
             areas = [(0, 0, padded.shape[1], padded.shape[0])]
         self._last = None
-        for area in (tile for area in areas for tile in _tiles(area)):
-            self._fill(padded, area)
+        for area in areas:
+            for tile in _tiles(area):
+                self._fill(padded, tile)
         self._last = padded
-        found = [each for each in detections(self._maps) if each.kind != "field" or is_outlined(fitted, each)]
+        found = with_whole_fields(fitted, detections(self._maps))
         boxes = np.array([each.box for each in found]).reshape(-1, 4) * (
             [width / fitted.shape[1], height / fitted.shape[0]] * 2
         )

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +12,11 @@ from deftly.vision.recogniser import Reading
 
 # Chinese and Japanese have no spaces, so a link may begin at any character.
 _WORD = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]|[^\s\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]+")
-SEPARATORS = frozenset("|/·•›»>")
-OTHER_HUE = 26
+BARS = frozenset("|·•›»")
+SEPARATORS = BARS | {"/", ">"}
+OTHER_HUE, OTHER_LIGHTNESS = 24, 55
+# Of the line's height, and of a character's width.
+WIDE_GAP, WIDER_THAN_LETTERS = 0.5, 1.3
 UNDERLINED = 0.8
 
 
@@ -25,6 +27,8 @@ class Word(NamedTuple):
     place: float
     # Whether its colour or an underline sets it off from the rest of the line.
     stands_out: bool
+    # Whether more than a space follows it, as between the entries of a menu.
+    is_apart: bool = False
 
 
 def words_in(line: Pixels, reading: Reading) -> list[Word]:
@@ -43,7 +47,7 @@ def words_in(line: Pixels, reading: Reading) -> list[Word]:
         return np.asarray(sums[rights] - sums[lefts])
 
     inks = totals(np.einsum("yx,yxc->xc", weights, line)) / (totals(weights.sum(0))[:, None] + 1e-6)
-    low_rows = contrast[len(line) * 4 // 5 :].T > 0.2 * contrast.max()
+    low_rows = 0.2 * contrast.max() < contrast[len(line) * 4 // 5 :].T
     is_underlined = totals(low_rows.astype(np.float32)).max(1) > UNDERLINED * (rights - lefts)
     is_underlined &= rights - lefts > 0.7 * len(line)
     tints = inks - inks.mean(1, keepdims=True)
@@ -51,36 +55,43 @@ def words_in(line: Pixels, reading: Reading) -> list[Word]:
     # Plain words are the greyest of the line.
     plain = np.where(is_wordy, np.ptp(tints, 1), np.inf).argmin()
     is_tinted = np.ptp(tints - tints[plain], 1) > OTHER_HUE
-    stands_out = is_tinted | (is_underlined & (is_underlined[is_wordy].mean() < 0.5) & (is_wordy.sum() > 3))
-    return [
-        Word(*span, place, out)
-        for span, place, out in zip(spans, shares.mean(1).tolist(), stands_out.tolist(), strict=True)
-    ]
+    is_lighter = abs(inks.mean(1) - np.median(inks.mean(1))) > OTHER_LIGHTNESS
+    is_long = is_wordy.sum() > 3
+    stands_out = is_tinted | is_long & (
+        is_lighter & is_wordy | is_underlined & (2 * is_underlined.sum() < is_wordy.sum())
+    )
+    inked = np.flatnonzero((contrast[: len(line) * 4 // 5] > 0.3 * contrast.max()).any(0))
+    gaps = np.diff(inked) > max(WIDE_GAP * len(line), WIDER_THAN_LETTERS * line.shape[1] / len(reading.text))
+    middles = (inked[:-1][gaps] + inked[1:][gaps]) / 2
+    is_apart = np.diff(np.searchsorted(middles, np.append((lefts + rights) / 2, 0))) > 0
+    columns = zip(spans, shares.mean(1).tolist(), stands_out.tolist(), is_apart.tolist(), strict=True)
+    return [Word(*span, *rest) for span, *rest in columns]
 
 
 def runs(text: str, words: Sequence[Word], roles: Sequence[str]) -> list[tuple[str, int, int]]:
     """The role, start and end of each part. `roles` are the detector's, for each word."""
     if any(word.stands_out for word in words):
+        is_all_link = set(roles) == {"link"}
         roles = [
-            "link" if word.stands_out else role if role != "link" or len(set(roles)) > 1 else "text"
+            "link" if word.stands_out else "text" if is_all_link else role
             for word, role in zip(words, roles, strict=True)
         ]
-    found = []
-    for role, alike in groupby(zip(roles, words, strict=True), lambda pair: pair[0]):
-        start = None
-        for _, word in (members := list(alike)):
-            said = text[word.start : word.end]
-            start = word.start if start is None else start
-            # A bar parts two links, as a comma does in a list of them.
-            is_last = word is members[-1][1] or (
-                role != "text" and (said in SEPARATORS or (said[-1] in ",、" and len(members) < len(words)))
+    is_listing = max(len(part.split()) for part in text.split(", ")) <= 3 or len(set(roles)) > 1
+    found, start = [], 0
+    for word, role, following in zip(words, roles, [*roles[1:], ""], strict=False):
+        said = text[word.start : word.end]
+        # A bar parts two things, as a comma does in a list of links.
+        is_parted = (
+            word.is_apart
+            or said in (SEPARATORS if role != "text" else BARS)
+            or (role != "text" and is_listing and said[-1] in ",、")
+        )
+        if is_parted or role != following:
+            part = text[start : word.end]
+            start += len(part) - len(part.lstrip())
+            kept = text[start : word.end].rstrip(
+                " " + "".join(BARS) if role == "text" else ",、 " + "".join(SEPARATORS)
             )
-            if is_last:
-                end = start + len(
-                    text[start : word.end].rstrip(",、 " + "".join(SEPARATORS))
-                    if role != "text"
-                    else text[start : word.end]
-                )
-                found.append((role, start, max(end, start + 1)))
-                start = None
+            found.append((role, start, start + max(len(kept), 1)))
+            start = word.end
     return found

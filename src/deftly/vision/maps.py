@@ -60,7 +60,7 @@ class Detection(NamedTuple):
     flag: float = 0.0
 
 
-def detections(maps: Floats, threshold: float = 0.45) -> list[Detection]:
+def detections(maps: Floats, threshold: float = 0.38) -> list[Detection]:
     """`maps` is channels, rows and columns."""
     texts, *others = (_in_layer(maps, layer, threshold) for layer in LAYERS)
     return [*_mended(texts), *(found for layer in others for found in layer)]

@@ -24,7 +24,11 @@ def as_menu(screen: Screen) -> Screen:
 
 def with_menu_bar(screen: Screen) -> Screen:
     """Single words along the very top."""
-    top = [each for each in screen.elements if each.box.y0 < each.box.height and each.name.isalpha()]
+    top = [
+        each
+        for each in screen.elements
+        if each.box.y0 < each.box.height < 30 and each.role != "textbox" and each.name.isalpha()
+    ]
     bar = top if len(top) >= FEWEST_MENUS else []
     return replace(
         screen, elements=tuple(_entry(each, "collapsed") if each in bar else each for each in screen.elements)

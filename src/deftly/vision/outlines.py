@@ -8,6 +8,25 @@ from deftly.vision.maps import Detection
 SLACK, STEP = 5, 4
 
 
+def with_whole_fields(pixels: Pixels, found: list[Detection]) -> list[Detection]:
+    """A long field may be found in parts, which only together have an outline."""
+    is_doubtful = [each.kind in ("field", "dropdown") and not is_outlined(pixels, each) for each in found]
+    kept = [each for each, doubtful in zip(found, is_doubtful, strict=True) if not doubtful]
+    parts = sorted(
+        (each for each, doubtful in zip(found, is_doubtful, strict=True) if doubtful), key=lambda each: each.box
+    )
+    while parts:
+        first = parts.pop(0)
+        level = [each for each in parts if max(abs(each.box[edge] - first.box[edge]) for edge in (1, 3)) < SLACK]
+        wholes = (
+            last._replace(box=(*first.box[:2], *last.box[2:]), score=(first.score + last.score) / 2) for last in level
+        )
+        if whole := next((each for each in wholes if is_outlined(pixels, each)), None):
+            parts = [each for each in parts if each not in level or each.box[0] > whole.box[2]]
+            kept.append(whole)
+    return kept
+
+
 def is_outlined(pixels: Pixels, found: Detection) -> bool:
     """Whether it has an edge at each end, or an underline that stops there."""
     x0, y0, x1, y1 = map(round, found.box)

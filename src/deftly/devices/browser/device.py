@@ -23,11 +23,11 @@ from deftly.devices.browser.connection import Connection, Options
 from deftly.devices.browser.dialogs import Dialogs
 from deftly.devices.browser.frames import DocumentGone, Frame
 from deftly.devices.browser.gate import Gate
-from deftly.devices.owner import Owner, OwnThread, PageOwner
 from deftly.devices.browser.reading import Reader
 from deftly.devices.browser.settling import SETTLE_SECONDS, Outcome, Settling
 from deftly.devices.browser.tab import Interrupted, Tab
 from deftly.devices.browser.tabs import Tabs
+from deftly.devices.owner import Owner, OwnThread, PageOwner
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -53,7 +53,7 @@ class Gesture:
                 await pointer.click(cdp, self.point)
             case actions.ClickAt(x, y, button, count, keys):
                 await pointer.click(cdp, Point(x=int(x), y=int(y)), button, int(count), modifiers(keys))
-                return (NATIVE_LIST,) * await self._call("hasOpenList")
+                return (NATIVE_LIST,) if await self._call("hasOpenList") else ()
             case actions.HoverAt(x, y):
                 await pointer.hover(cdp, Point(x=int(x), y=int(y)))
             case actions.MouseAt(_, _, state):

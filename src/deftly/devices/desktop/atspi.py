@@ -244,7 +244,15 @@ class Trees:
                     is_wanted = text or cell_name(row, column).lower() in self._terms
                     focus = (await self.call(address, "Accessible.GetState"))[0][0] & State.FOCUSED if is_wanted else 0
                     states, box = State.EDITABLE | State.SENSITIVE | focus, Box(x.x0, y.y0, x.x1, y.y1)
-                    return Node(address, Role.CELL, states, box, cell_name(row, column) * bool(is_wanted), text=text, place=(row, column))
+                    return Node(
+                        address,
+                        Role.CELL,
+                        states,
+                        box,
+                        cell_name(row, column) * bool(is_wanted),
+                        text=text,
+                        place=(row, column),
+                    )
                 if node := await self._node(address, view):
                     node.place = row, column
                 return node

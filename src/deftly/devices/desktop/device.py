@@ -18,8 +18,8 @@ from deftly.contracts.changes import quote
 from deftly.contracts.device import Effect, Judge, Scope
 from deftly.contracts.tracking import Tracker
 from deftly.data import actions
-from deftly.data.actions import Action, ref_of
-from deftly.data.errors import ActionFailed, Covered, DeviceLost, SetupError, StaleRef
+from deftly.data.actions import Action
+from deftly.data.errors import ActionFailed, DeviceLost, SetupError
 from deftly.data.screen import Box, Element, Screen
 from deftly.devices.desktop import settling, windows
 from deftly.devices.desktop.atspi import ANSWER_SECONDS, Trees
@@ -101,7 +101,11 @@ class DesktopDevice:
             notes.append(f"the clipboard holds {quote(self._server.clipboard())}")
         saved = tuple(file for file, stamp in self._files().items() if files.get(file) != stamp)
         notes += [f"saved {file.name}" for file in saved]
-        is_refused = is_choice and self._front.is_chooser and (_words(before) == _words(after) or isinstance(action, actions.Upload))
+        is_refused = (
+            is_choice
+            and self._front.is_chooser
+            and (_words(before) == _words(after) or isinstance(action, actions.Upload))
+        )
         return Effect(
             before,
             after,
@@ -148,7 +152,7 @@ class DesktopDevice:
             self._server = XServer(xcffib.Connection(fd=line.detach(), auth=COOKIE_KIND + b":" + sandbox.cookie))
         closing.callback(self._disconnect)
         self._pixels = closing.enter_context(sandbox.path(f"{sandbox.run}/Xvfb_screen0").open("rb"))
-        self._settle = settling.Settler(self._server, sandbox.is_working)
+        self._settle = settling.Settler(self._server, sandbox.is_working, sandbox.is_asleep)
         self._player = Player(XControls(self._server.connection, self._settle), Transform(SIZE, VIEW), self._settle)
         self._trees = self._await(Trees.open(f"{sandbox.run}/session", sandbox.path))
         closing.callback(lambda: self._await(self._trees.close()))
@@ -229,7 +233,8 @@ class DesktopDevice:
         else:
             raise ActionFailed("it did not take the focus, so nothing was typed")
         # In a cell, Delete drops what is suggested to complete the text, and Enter is how the cell takes it.
-        in_cell = (actions.Press("Delete"), *[actions.Write(text), actions.Press("Delete, Enter")] * bool(text))
+        entry: list[Action] = [actions.Write(text), actions.Press("Delete, Enter")] if text else []
+        in_cell: list[Action] = [actions.Press("Delete"), *entry]
         for part in in_cell if "cell" in field.states else [actions.Write(text, "all")]:
             self._player.play(part)
             self._settle()
@@ -244,12 +249,14 @@ class DesktopDevice:
         fields = [
             each for each in screen.elements if each.role in ("textbox", "combobox") and "name" in each.name.lower()
         ]
-        self._play(actions.Type("", path), fields[0], screen) if fields else self._play(
-            actions.Press("Ctrl+L"), None, screen
-        )
-        for part in (*[actions.Write(path)] * (not fields), actions.Press("Enter")):
+        if fields:
+            self._play(actions.Type("", path), fields[0], screen)
+        else:
+            self._player.play(actions.Press("Ctrl+L"))
             self._settle(quiet=settling.PUT_OFF_SECONDS)
-            self._player.play(part)
+            self._player.play(actions.Write(path))
+        self._settle(quiet=settling.PUT_OFF_SECONDS)
+        self._player.play(actions.Press("Enter"))
 
     def _switch(self, number: str) -> None:
         if not number.isdecimal() or not 0 < int(number) <= len(self._open):
@@ -321,15 +328,20 @@ class DesktopDevice:
         ]
         current = next((each for each in reversed(stack) if each in mains), None)
         screen = replace(
-            screen, title=top.title if top else "", size=SIZE, tabs=tuple(titles), tab=mains.index(current) + 1 if current else 0,
-            tab_hints=tuple(program.about for program in programs), clipboard=self._server.clipboard() if "clipboard" in terms else None,
+            screen,
+            title=top.title if top else "",
+            size=SIZE,
+            tabs=tuple(titles),
+            tab=mains.index(current) + 1 if current else 0,
+            tab_hints=tuple(program.about for program in programs),
+            clipboard=self._server.clipboard() if "clipboard" in terms else None,
             partial=bool(front.scrollers),
-        )  # fmt: skip
+        )
         return front._replace(screen=self._tracker.follow(screen))
 
     def _files(self) -> dict[Path, tuple[int, int]]:
         """What programs have saved in the private home."""
-        found = {}
+        found: dict[Path, tuple[int, int]] = {}
         for folder, folders, names in os.walk(self._home):
             folders[:] = [name for name in folders if not name.startswith(".")]
             for file in (Path(folder, name) for name in names if not name.startswith(".")):

@@ -105,11 +105,7 @@ class Reading:
             self.scrollers += [view] * bool(
                 rows and (rows[0][0].place != (0, 0) or any(cell.text for cell in rows[-1]))
             )
-            rows = [
-                kept
-                for row in rows
-                if (kept := [cell for cell in row if cell.name])
-            ]
+            rows = [kept for row in rows if (kept := [cell for cell in row if cell.name])]
         heads = (
             rows[0]
             if rows and (_is_header(rows[0], rows[1:]) if is_sheet else rows[0][0].place and rows[0][0].place[0] < 0)

@@ -28,7 +28,7 @@ class Monitor:
             os.environ.get("XDG_SESSION_TYPE") == "wayland" or os.environ.get("WAYLAND_DISPLAY")
         ):
             raise SetupError(
-                "Wayland lets no program see or drive the desktop. Use --app for a sandbox, or log in to an X11 session."
+                "Wayland lets no program see or drive the desktop. Use --app for a sandbox, or an X11 session."
             )
         if sys.platform == "darwin":
             from deftly.devices.desktop.portable import require_permission

@@ -20,7 +20,8 @@ _LOCKS = (0, xproto.ModMask.Lock, xproto.ModMask._2, xproto.ModMask.Lock | xprot
 
 
 def open_controls(closing: contextlib.ExitStack, panic: Callable[[], None], let_work: Callable[[], None]) -> Controls:
-    hands, ears = xcffib.connect(), xcffib.connect()
+    hands: Any = xcffib.connect()
+    ears: Any = xcffib.connect()
     for connection in (hands, ears):
         closing.callback(connection.disconnect)
     controls = XControls(hands, let_work)

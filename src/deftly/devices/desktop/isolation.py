@@ -63,7 +63,8 @@ def bus_launcher() -> str:
 
 def refusal(said: str) -> SetupError:
     return SetupError(
-        f"Programs can't be isolated here, so none was started ({said.strip() or 'bwrap failed'}). Allow unprivileged user"
+        f"Programs can't be isolated here, so none was started ({said.strip() or 'bwrap failed'})."
+        " Allow unprivileged user"
         " namespaces (on Ubuntu, give bwrap an AppArmor profile), or use Deftly's Dockerfile."
     )
 

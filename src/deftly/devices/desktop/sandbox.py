@@ -63,7 +63,8 @@ class Sandbox:
     def launch(self, number: int, command: Sequence[str]) -> None:
         self._said = [line for line in self._said if not line.startswith(f"ended {number} ")]
         self._tell(
-            f'{{ DEFTLY_PROGRAM={number} {shlex.join(command)} >>"$XDG_RUNTIME_DIR/{number}.log" 2>&1; echo ended {number} $?; }} </dev/null 2>/dev/null &\n'
+            f'{{ DEFTLY_PROGRAM={number} {shlex.join(command)} >>"$XDG_RUNTIME_DIR/{number}.log" 2>&1;'
+            f" echo ended {number} $?; }} </dev/null 2>/dev/null &\n"
         )
 
     def status_of(self, number: int) -> int | None:
@@ -84,6 +85,17 @@ class Sandbox:
                 for task in os.scandir(f"{process}/task"):
                     if Path(task.path, "stat").read_bytes().rpartition(b") ")[2][:1] in (b"R", b"D"):
                         return True
+        return False
+
+    def is_asleep(self) -> bool:
+        """Whether a program's main thread sleeps, in which time it takes no input."""
+        for process in self._processes():
+            with contextlib.suppress(OSError):
+                if (
+                    b"nanosleep" in Path(process, "wchan").read_bytes()
+                    and Path(process, "comm").read_bytes() != b"sleep\n"
+                ):
+                    return True
         return False
 
     def processes_of(self, number: int) -> list[str]:
@@ -111,12 +123,12 @@ class Sandbox:
         """Returns where the sandbox's root can be seen from outside."""
         home = str(access.home) if self._is_contained else isolation.HOME
         environment = isolation.environment(self.run, home, self.display)
-        ours, theirs = os.pipe()
-        with open(ours, "rb") as news:
+        (ours, theirs), end = os.pipe(), line.fileno()
+        with os.fdopen(ours, "rb") as news:
             try:
                 walls = [] if self._is_contained else isolation.bubblewrap(access, theirs)
                 self._shell = subprocess.Popen(
-                    [*walls, "/bin/sh"], env=environment, stdin=line, stdout=line, stderr=line,
+                    [*walls, "/bin/sh"], env=environment, stdin=end, stdout=end, stderr=end,
                     pass_fds=[theirs] if walls else [], start_new_session=True,
                 )  # fmt: skip
             finally:

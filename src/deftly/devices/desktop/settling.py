@@ -18,8 +18,8 @@ class Hung(Exception):
 
 
 class Settler:
-    def __init__(self, server: XServer, is_working: Callable[[], bool]) -> None:
-        self._server, self._is_working = server, is_working
+    def __init__(self, server: XServer, is_working: Callable[[], bool], is_asleep: Callable[[], bool]) -> None:
+        self._server, self._is_working, self._is_asleep = server, is_working, is_asleep
         self._is_animated = False
 
     def __call__(self, seconds: float | None = None, quiet: float = QUIET_SECONDS) -> None:
@@ -38,6 +38,10 @@ class Settler:
         self._is_animated = now >= deadline and now - server.painted < ANIMATED_SECONDS
 
     def _await_answer(self, seconds: float | None) -> None:
-        window = self._server.front()
-        if window and not self._server.until(self._server.ping(window), min(seconds or HANG_SECONDS, HANG_SECONDS)):
-            raise Hung
+        server, deadline = self._server, time.monotonic() + min(seconds or HANG_SECONDS, HANG_SECONDS)
+        has_answered = (window := server.front()) and server.ping(window)
+        # Tk can't be pinged, so its process is looked at.
+        while not (server.until(has_answered, GLANCE_SECONDS * 10) if has_answered else not self._is_asleep()):
+            if time.monotonic() > deadline:
+                raise Hung
+            server.until(lambda: False, GLANCE_SECONDS)

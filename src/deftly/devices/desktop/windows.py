@@ -71,5 +71,5 @@ def _by_sight(window: Window, popups: list[Window], view: Box) -> Front:
     states = frozenset({"opaque", "treeless"})
     regions = [Element("", "image", "menu", box=each.box.within(view), states=states | {"menu"}) for each in popups]
     return Front(
-        Screen(tuple(regions) or (Element("", "image", window.title, box=window.box.within(view), states=states),)), []
+        Screen(tuple(regions) or (Element("", "image", "window", box=window.box.within(view), states=states),)), []
     )

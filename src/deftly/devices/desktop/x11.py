@@ -94,10 +94,10 @@ class XServer:
     def ask_to_close(self, window: int) -> None:
         self._send(self.root, _TO_MANAGER, window, "_NET_CLOSE_WINDOW", 0, 2)
 
-    def ping(self, window: int) -> Callable[[], bool]:
-        """A program answers once it has dealt with the input before. Returns whether it has, or can't."""
+    def ping(self, window: int) -> Callable[[], bool] | None:
+        """A program answers once it has dealt with the input before. Returns whether it has, or None if it can't."""
         if self.atom("_NET_WM_PING") not in self._numbers(window, "WM_PROTOCOLS"):
-            return lambda: True
+            return None
         number = self._pings = self._pings + 1
         self._send(window, 0, window, "WM_PROTOCOLS", self.atom("_NET_WM_PING"), number, window)
         return lambda: self._answered >= number or window not in self._numbers(self.root, "_NET_CLIENT_LIST_STACKING")

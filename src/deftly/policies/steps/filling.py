@@ -239,7 +239,7 @@ def _sends(scene: Scene, control: Element, values: Sequence[Clause]) -> bool:
     if not control.is_control:
         return "clickable" not in control.states
     if control.role != "button":
-        return control.role in TYPED_ROLES or control.effect == scene.screen.url or _asks_password(scene, values)
+        return control.role in TYPED_ROLES or scene.screen.is_shown_by(control) or _asks_password(scene, values)
     fields = _fields_for(scene, values)
     return bool(fields) and all(scene.screen.places[match.element.ref] < place for match in fields)
 

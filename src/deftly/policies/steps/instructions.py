@@ -28,7 +28,7 @@ FORM_REACH = 30
 
 def task_on(scene: Scene, names: Sequence[str], may_lack_values: bool) -> Shown:
     """`names` are those of the user's variables and secrets, which may fill a form."""
-    found = []
+    found: list[tuple[float, Shown, list[str]]] = []
     for element in scene.screen.elements:
         if element.role in ("text", "heading", "link", "item") and "label" not in element.states:
             scene.memory.instruction = element.name

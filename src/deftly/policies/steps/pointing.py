@@ -162,7 +162,7 @@ def press(scene: Scene, match: Match) -> None:
     element = match.element
     if element.role == "radio" or (element.role in TOGGLE_ROLES and "checked" not in element.states):
         scene.act(actions.Check(element.ref), match.confidence)
-    elif element.role in FIELD_ROLES or "selected" in element.states or element.effect == scene.screen.url:
+    elif element.role in FIELD_ROLES or "selected" in element.states or scene.screen.is_shown_by(element):
         # A field only takes the focus, and the current page or tab is open already.
         scene.act(actions.Click(element.ref), match.confidence)
     else:

@@ -48,6 +48,16 @@ def is_query(element: Element) -> bool:
     return "search" in element.states or bool({"search", "filter"} & set(literal(f"{element.name} {element.hint}")))
 
 
+def _is_guessed_icon(match: Match, said: tuple[str, ...]) -> bool:
+    """An icon's name is a guess already, so a synonym of it is too far."""
+    element = match.element
+    return (
+        {"seen", "icon"} <= element.states
+        and bool(said)
+        and set(said).isdisjoint(stems(f"{element.name} {element.hint}"))
+    )
+
+
 class Scene:
     def __init__(self, model: StepModel, hands: Hands, memory: Memory) -> None:
         self.model, self.memory, self.hands = model, memory, hands
@@ -95,8 +105,12 @@ class Scene:
             return Ranking([Match(cell, 1.0)], 0.0)
         ranking = self.model.rank(query, self._without_echo(query))
         said = lexicon.specific(query.target)
+        if entry := self._in_seen_popup(query, ranking):
+            return Ranking([Match(entry, max(ranking.matches[0].confidence, SURE))], 0.0)
         if ranking.sure and lexicon.are_opposed(query.target, ranking.sure.element.name):
             return replace(ranking, absent=1.0, tied=True)
+        if ranking.sure and _is_guessed_icon(ranking.sure, said):
+            return replace(ranking, tied=True)
         if ranking.sure and self._row_is_unsaid(query, ranking.sure.element):
             return replace(ranking, tied=True)
         if not ranking.sure and not query.context and (named := self._named_at_length(said, ranking)):
@@ -112,6 +126,15 @@ class Scene:
             if is_named and not (asked and said == self.memory.pressed):
                 return replace(ranking, absent=1.0, tied=True)
         return ranking
+
+    def _in_seen_popup(self, query: Query, ranking: Ranking) -> Element | None:
+        """Sight can't tell that a menu covers the page, so of twins the one that has just come up is meant."""
+        if query.want != "click" or query.context or query.position or not ranking.matches or ranking.absent > 0.5:
+            return None
+        name = literal(ranking.matches[0].element.name)
+        twins = [each for each in self.screen.elements if "seen" in each.states and literal(each.name) == name]
+        fresh = [each for each in twins if each.ref in self.memory.opened]
+        return fresh[0] if name and len(fresh) == 1 < len(twins) else None
 
     def _cell_addressed(self, query: Query) -> Element | None:
         """A spreadsheet's address leaves nothing to weigh."""
@@ -173,7 +196,11 @@ class Scene:
         if query.position and self.screen.partial:
             self.scan()
         match = self.rank(query).sure
-        if not match and self.scan():
+        # What only means the same may have its namesake out of sight.
+        is_synonym = (
+            match and self.screen.partial and not set(lexicon.specific(query.target)) <= set(stems(match.element.name))
+        )
+        if (not match or is_synonym) and self.scan():
             match = self.rank(query).sure
         if not match and (
             self.uncover(query) or self.seek(query.context if lexicon.specific(query.context) else query.target)

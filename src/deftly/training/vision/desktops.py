@@ -1,4 +1,4 @@
-"""Labelled screenshots of desktop programs. The toolkit places the controls, and the detector so far the text and icons."""
+"""Labelled desktop screenshots. The toolkit places the controls, and the detector so far the text and icons."""
 
 import contextlib
 import json
