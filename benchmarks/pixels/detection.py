@@ -56,9 +56,8 @@ def words_of(texts) -> Counter:
     return Counter(word for word in words if any(map(str.isalnum, word)))
 
 
-def words_read(shot: shots.Shot, texts) -> tuple[int, int]:
-    shown = words_of(label.text for label in shot.labels if label.kind == "text")
-    return (shown & words_of(texts)).total(), shown.total()
+def words_shown(shot: shots.Shot) -> Counter:
+    return words_of(label.text for label in shot.labels if label.kind == "text")
 
 
 def texts_of(screen) -> list[str]:

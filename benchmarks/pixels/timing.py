@@ -12,7 +12,7 @@ from rapidocr import RapidOCR
 from deftly.training.vision import shots
 from deftly.vision.parser import Parser
 
-from .detection import texts_of, words_read
+from .detection import texts_of, words_of, words_shown
 
 SIZE = (1280, 720)
 
@@ -33,10 +33,11 @@ def speed(folder: Path) -> None:
         ours, cold = _timed(parser.parse, picture)
         ImageDraw.Draw(picture).text((600, 350), "Saved 12 rows", "black", ImageFont.load_default(14))
         again = _timed(parser.parse, picture)[1]
-        rows.append(
-            (their_time, cold, again, *words_read(shot, texts_of(ours)), words_read(shot, theirs.txts or ())[0])
-        )
-    their_times, colds, agains, read, shown, their_read = zip(*rows[1:], strict=True)
+        shown = words_shown(shot)
+        our_words, their_words = (shown & words_of(texts) for texts in (texts_of(ours), theirs.txts or ()))
+        counts = (each.total() for each in (our_words, shown, their_words, our_words | their_words))
+        rows.append((their_time, cold, again, *counts))
+    their_times, colds, agains, read, shown, their_read, by_either = zip(*rows[1:], strict=True)
     print(
         f"{len(fitting)} screens. Medians: rapidocr {median(their_times) * 1000:.0f} ms,"
         f" ours {median(colds) * 1000:.0f} ms"
@@ -45,6 +46,7 @@ def speed(folder: Path) -> None:
     print(
         f"Words read: ours {sum(read) / sum(shown):.1%}, rapidocr {sum(their_read) / sum(shown):.1%}, of {sum(shown)}"
     )
+    print(f"Of the {sum(by_either)} that either read: ours {sum(read) / sum(by_either):.1%}")
     print(f"Re-read: median {median(agains) * 1000:.0f} ms, in all {sum(agains) / sum(colds):.1%} of the cold time")
 
 

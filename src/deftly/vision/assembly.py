@@ -159,7 +159,9 @@ def _with_links(line: Piece, spots: list[Piece], page: Colour) -> Iterator[Eleme
         roles = [max(roles, key=roles.count)] * len(roles)
     # Two links that follow each other.
     words = [
-        word._replace(is_apart=word.is_apart or bool(spot and other and other.box.x0 - spot.box.x1 > 0.2 * box.height))
+        word._replace(is_apart=True)
+        if spot and other and other.box.x0 - spot.box.x1 > 0.2 * box.height and not word.runs_on
+        else word
         for word, spot, other in zip(words, held, [*held[1:], None], strict=False)
     ]
     runs, tone = links.runs(reading.text, words, roles), colours.tone_of(line.colour, line.ground, page)

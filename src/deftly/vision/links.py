@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from deftly.vision.arrays import Pixels
 from deftly.vision.recogniser import Reading
 
 # Chinese and Japanese have no spaces, so a link may begin at any character.
-_WORD = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]|[^\s\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]+")
+_WORD = re.compile(r"[·|\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]|[^\s·|\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]+")
 BARS = frozenset("|·•›»")
 SEPARATORS = BARS | {"/", ">"}
 OTHER_HUE, OTHER_LIGHTNESS = 24, 55
@@ -29,6 +30,8 @@ class Word(NamedTuple):
     stands_out: bool
     # Whether more than a space follows it, as between the entries of a menu.
     is_apart: bool = False
+    # Whether one underline runs on into the next word.
+    runs_on: bool = False
 
 
 def words_in(line: Pixels, reading: Reading) -> list[Word]:
@@ -64,7 +67,9 @@ def words_in(line: Pixels, reading: Reading) -> list[Word]:
     gaps = np.diff(inked) > max(WIDE_GAP * len(line), WIDER_THAN_LETTERS * line.shape[1] / len(reading.text))
     middles = (inked[:-1][gaps] + inked[1:][gaps]) / 2
     is_apart = np.diff(np.searchsorted(middles, np.append((lefts + rights) / 2, 0))) > 0
-    columns = zip(spans, shares.mean(1).tolist(), stands_out.tolist(), is_apart.tolist(), strict=True)
+    centres = np.append((lefts + rights) // 2, 0)
+    runs_on = [start < end and bool(low_rows[start:end].mean(0).max() > 0.9) for start, end in pairwise(centres)]
+    columns = zip(spans, shares.mean(1).tolist(), stands_out.tolist(), is_apart.tolist(), runs_on, strict=True)
     return [Word(*span, *rest) for span, *rest in columns]
 
 
@@ -81,17 +86,12 @@ def runs(text: str, words: Sequence[Word], roles: Sequence[str]) -> list[tuple[s
     for word, role, following in zip(words, roles, [*roles[1:], ""], strict=False):
         said = text[word.start : word.end]
         # A bar parts two things, as a comma does in a list of links.
-        is_parted = (
-            word.is_apart
-            or said in (SEPARATORS if role != "text" else BARS)
-            or (role != "text" and is_listing and said[-1] in ",、")
-        )
-        if is_parted or role != following:
+        is_separator = said in (SEPARATORS if role != "text" else BARS)
+        is_listed = role != "text" and is_listing and said[-1] in ",、"
+        if word.is_apart or is_separator or is_listed or role != following:
             part = text[start : word.end]
             start += len(part) - len(part.lstrip())
-            kept = text[start : word.end].rstrip(
-                " " + "".join(BARS) if role == "text" else ",、 " + "".join(SEPARATORS)
-            )
+            kept = text[start : word.start if is_separator else word.end].rstrip(" " + ",、" * (role != "text"))
             found.append((role, start, start + max(len(kept), 1)))
             start = word.end
     return found
