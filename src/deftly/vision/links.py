@@ -12,7 +12,7 @@ from deftly.vision.arrays import Pixels
 from deftly.vision.recogniser import Reading
 
 # Chinese and Japanese have no spaces, so a link may begin at any character.
-_WORD = re.compile(r"[·|\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]|[^\s·|\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]+")
+_WORD = re.compile(r"[·•|\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]|[^\s·•|\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]+")
 BARS = frozenset("|·•›»")
 SEPARATORS = BARS | {"/", ">"}
 OTHER_HUE, OTHER_LIGHTNESS = 24, 55
